@@ -1,0 +1,1 @@
+"""From an assignment file to each student's problems, the key, and marks."""

@@ -1,0 +1,1 @@
+"""Hand derivations, read and judged against a model."""

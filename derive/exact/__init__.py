@@ -1,0 +1,1 @@
+"""Exact values and the expression tree that everything else shares."""

@@ -1,0 +1,90 @@
+"""Random variables, and what is said about them inside P(…)."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import TypeAlias
+
+TRUE_WORDS = frozenset({"true", "yes", "1", "t"})
+FALSE_WORDS = frozenset({"false", "no", "0", "f"})
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A random variable. One with no states is continuous, or a text."""
+
+    name: str
+    states: tuple[str, ...] = ("true", "false")
+    label: str = ""  # the full name, such as Burglary
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def true_state(self) -> str:
+        """The state that `b` and `+b` mean: true, yes or 1, or else the first."""
+        return next((s for s in self.states if s.lower() in TRUE_WORDS), self.states[0])
+
+    @property
+    def false_state(self) -> str:
+        """The other state of a variable that has two."""
+        return next(state for state in self.states if state != self.true_state)
+
+    @property
+    def is_boolean(self) -> bool:
+        words = {state.lower() for state in self.states}
+        return len(self.states) == 2 and bool(words & TRUE_WORDS) and bool(words & FALSE_WORDS)
+
+
+@dataclass(frozen=True)
+class Event:
+    """`B=true`; with no state, `B` for each of its states, or the `b` that a sum ranges over."""
+
+    variable: Variable
+    state: str | None = None
+    bound: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    """Events at consecutive times: `X_{1:3}`, `E_{1:3} = U U N` or, if brief, `e_{1:3}`."""
+
+    events: tuple[Event, ...]
+    brief: bool = False
+
+
+@dataclass(frozen=True)
+class Word:
+    """One word of a text variable: drawn from it, or present in it, or (Bernoulli) absent."""
+
+    variable: Variable
+    word: str
+    absent: bool = False
+
+
+Outcome: TypeAlias = Event | Run | Word
+Assignment: TypeAlias = Mapping[Variable, str]
+
+
+def assignments(variables: Iterable[Variable]) -> Iterator[dict[Variable, str]]:
+    """Every combination of states, the last variable changing fastest."""
+    variables = tuple(variables)
+    for states in product(*(variable.states for variable in variables)):
+        yield dict(zip(variables, states, strict=True))
+
+
+def events_for(
+    variables: Iterable[Variable], known: Assignment | None = None, bound: Iterable[Variable] = ()
+) -> tuple[Event, ...]:
+    """Each variable at its known state, or bound by a sum, or else free."""
+    known, bound = known or {}, set(bound)
+    return tuple(Event(v, known.get(v), v in bound and v not in known) for v in variables)
+
+
+def flatten(outcomes: Iterable[Outcome]) -> tuple[Event | Word, ...]:
+    """The outcomes with each run spelt out."""
+    return tuple(
+        single
+        for outcome in outcomes
+        for single in (outcome.events if isinstance(outcome, Run) else (outcome,))
+    )

@@ -1,0 +1,232 @@
+"""The one expression tree: solvers build it, the printer prints it, the checker parses into it.
+
+Terms stay in the order in which a teacher writes them, which SymPy's own classes do not allow.
+Brackets are not stored; the printer adds those that the nesting needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from decimal import Decimal
+from typing import Literal, TypeAlias
+
+import sympy
+
+from derive.exact.events import Event, Outcome, Run, Variable, Word
+from derive.exact.values import ONE, ZERO, Exact, rounded, terminating
+
+# An exact decimal with more significant digits than this is followed by a rounded one.
+_SHORT_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Value:
+    """An exact value. If `decimal`, numbers in it that terminate are shown as decimals."""
+
+    exact: Exact
+    decimal: bool = False
+
+
+@dataclass(frozen=True)
+class Digits:
+    """A decimal as written, perhaps rounded: 0.280 and 0.28 differ. 17% is Digits(17, True)."""
+
+    number: Decimal
+    percent: bool = False
+
+
+@dataclass(frozen=True)
+class Prob:
+    """P(events | given)."""
+
+    events: tuple[Outcome, ...]
+    given: tuple[Outcome, ...] = ()
+
+
+@dataclass(frozen=True)
+class State:
+    """A state or class by its name alone, as in π_rain."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Arrows:
+    """A → B ← C: a path, or the index of a message. `forward` has one entry per arrow."""
+
+    stops: tuple[Node, ...]
+    forward: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class Named:
+    """A named quantity: `f_1(B, e)`, `alpha_2(rain)`, `pi_s`, `Z`. Greek letters go by name."""
+
+    name: str
+    index: tuple[Node, ...] = ()
+    arguments: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Over:
+    """A sum or a maximum over all states of some variables."""
+
+    operator: Literal["sum", "max"]
+    variables: tuple[Variable, ...]
+    body: Node
+
+
+@dataclass(frozen=True)
+class Add:
+    terms: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Neg:
+    """Minus something; as a later term of `Add`, a subtraction."""
+
+    operand: Node
+
+
+@dataclass(frozen=True)
+class Mul:
+    factors: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Frac:
+    """A fraction that is never reduced, so that counts show."""
+
+    numerator: Node
+    denominator: Node
+
+
+@dataclass(frozen=True)
+class Power:
+    base: Node
+    exponent: Node
+
+
+@dataclass(frozen=True)
+class Call:
+    function: Literal["exp", "log", "sqrt", "sin", "cos", "max", "min"]
+    arguments: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Vector:
+    """⟨0.3, 0.7⟩: a value per state, in declared order."""
+
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    rows: tuple[tuple[Node, ...], ...]
+
+
+@dataclass(frozen=True)
+class Members:
+    """{A, B}: a set, in the order given."""
+
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Independence:
+    """left ⊥ right | given, or its denial."""
+
+    left: tuple[Variable, ...]
+    right: tuple[Variable, ...]
+    given: tuple[Variable, ...] = ()
+    denied: bool = False
+
+
+Sign: TypeAlias = Literal["=", "≈", "∝", "<", ">", "≤", "≥", "≠"]
+
+
+@dataclass(frozen=True)
+class Link:
+    """One step of a chain: a relation sign and what follows it."""
+
+    sign: Sign
+    right: Node
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A chain `left = a = b ≈ c`. Each link of one that derive prints is true in its model."""
+
+    left: Node
+    links: tuple[Link, ...]
+
+
+Node: TypeAlias = (
+    Value | Digits | Prob | State | Arrows | Named | Over | Add | Neg | Mul | Frac | Power | Call
+) | (Vector | Matrix | Members | Independence | Equation | Variable | Event | Run | Word)
+
+ALPHA = Named("alpha")
+
+
+def integer(number: int) -> Value:
+    return Value(sympy.Integer(number))
+
+
+def add(terms: Iterable[Node]) -> Node:
+    terms = tuple(terms)
+    return Add(terms) if len(terms) > 1 else terms[0] if terms else Value(ZERO)
+
+
+def mul(factors: Iterable[Node]) -> Node:
+    factors = tuple(factors)
+    return Mul(factors) if len(factors) > 1 else factors[0] if factors else Value(ONE)
+
+
+def summed(variables: Iterable[Variable], body: Node) -> Node:
+    variables = tuple(variables)
+    return Over("sum", variables, body) if variables else body
+
+
+def equation(left: Node, *rest: Node | Link) -> Equation:
+    """`left = rest[0] = rest[1] …`, leaving out any step that would repeat the one before."""
+    links: list[Link] = []
+    for item in rest:
+        link = item if isinstance(item, Link) else Link("=", item)
+        if _as_printed(link.right) != _as_printed(links[-1].right if links else left):
+            links.append(link)
+    return Equation(left, tuple(links))
+
+
+def result(value: Exact, decimal: bool = False) -> tuple[Link, ...]:
+    """How a calculation ends: the exact value, then a short decimal unless that adds nothing."""
+    links = [Link("=", Value(value, decimal))]
+    if value.is_number and value.is_finite and not value.is_Integer:
+        digits = terminating(value)
+        if digits is None or len(digits.as_tuple().digits) > _SHORT_DIGITS:
+            links.append(Link("≈", Digits(rounded(value, _SHORT_DIGITS))))
+        elif not decimal:
+            links.append(Link("=", Value(value, decimal=True)))
+    return tuple(links)
+
+
+def walk(root: object) -> Iterator[object]:
+    """Every node below `root`, which may also be a tuple or a list of them; parents first."""
+    if isinstance(root, tuple | list):
+        for item in root:
+            yield from walk(item)
+    elif is_dataclass(root):
+        yield root
+        for field in fields(root):
+            yield from walk(getattr(root, field.name))
+
+
+def _as_printed(node: Node) -> object:
+    """Equal for nodes that differ in the tree but not on the page, such as 1/3 and Frac(1, 3)."""
+    match node:
+        case Value(exact, decimal) if exact.is_Rational:
+            digits = terminating(exact) if decimal or exact.is_Integer else None
+            return (exact.p, exact.q) if digits is None else digits
+        case Frac(Value(top), Value(bottom)) if top.is_Integer and bottom.is_Integer:
+            return (top.p, bottom.p)
+    return node

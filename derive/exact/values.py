@@ -1,0 +1,115 @@
+"""Exact values are SymPy expressions. These functions compare, tidy, round and spell them."""
+
+import zlib
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+from typing import TypeAlias
+
+import sympy
+from sympy.printing.str import StrPrinter
+
+Exact: TypeAlias = sympy.Expr
+
+ZERO: Exact = sympy.S.Zero
+ONE: Exact = sympy.S.One
+
+# With more symbols than this, multiplying out makes an expression longer, not clearer.
+MOST_SYMBOLS_TIDIED = 4
+
+_PROBE_DIGITS = 60
+_PROBE_PRIME = 1_000_003
+
+
+def integer_text(number: int) -> str:
+    """The digits of an integer of any length; `str` refuses more than 4,300."""
+    return format(Decimal(number), "f")
+
+
+class _PlainPrinter(StrPrinter):  # type: ignore[misc]
+    def _print_Exp1(self, _: Exact) -> str:
+        return "exp(1)"  # E is a plain symbol in derive
+
+    def _print_Integer(self, number: Exact) -> str:
+        return integer_text(number.p)
+
+    def _print_Rational(self, number: Exact) -> str:
+        return f"{integer_text(number.p)}/{integer_text(number.q)}"
+
+
+def exact_text(value: Exact) -> str:
+    """SymPy's plain syntax, which `parse_exact` reads back."""
+    return str(_PlainPrinter().doprint(value))
+
+
+def terminating(value: Exact) -> Decimal | None:
+    """The value as a decimal, if it has a finite one."""
+    if not value.is_Rational:
+        return None
+    twos = (value.q & -value.q).bit_length() - 1
+    fives = int(sympy.multiplicity(5, value.q)) if value.q % 5 == 0 else 0
+    if value.q != 2**twos * 5**fives:
+        return None
+    places = max(twos, fives)
+    return Decimal(f"{integer_text(value.p * 10**places // value.q)}e-{places}")
+
+
+def rounded(value: Exact, digits: int = 4) -> Decimal:
+    """A finite number to `digits` significant digits, halves rounded up as by hand."""
+    context = Context(prec=digits, rounding=ROUND_HALF_UP, Emin=-(10**15), Emax=10**15)
+    if value.is_Rational:
+        result = context.divide(Decimal(value.p), Decimal(value.q))
+    else:
+        result = context.create_decimal(str(sympy.N(value, digits + 20)))
+    return result
+
+
+def probe_point(symbols: set[Exact], attempt: int = 0) -> dict[Exact, Exact]:
+    """An arbitrary but repeatable value for each symbol, small enough that rows stay positive."""
+    return {
+        symbol: sympy.Rational(
+            1 + zlib.crc32(f"{attempt}:{symbol}".encode()) ** 3 % _PROBE_PRIME, 8 * _PROBE_PRIME
+        )
+        for symbol in symbols
+    }
+
+
+def equal(left: Exact, right: Exact) -> bool:
+    """Whether two values are the same for all values of their symbols.
+
+    Comparing at arbitrary points is far quicker than `simplify`, and it is exact at each point
+    for rational functions. Values with roots, logs or exponentials are compared to 45 digits.
+    """
+    if left == right:
+        return True
+    symbols = left.free_symbols | right.free_symbols
+    for attempt in range(2 if symbols else 1):
+        point = probe_point(symbols, attempt)
+        if not _same_number(left.xreplace(point), right.xreplace(point)):
+            return False
+    return True
+
+
+def _same_number(left: Exact, right: Exact) -> bool:
+    if left == right:
+        return True
+    if left.is_Rational and right.is_Rational:
+        return False
+    first, second = (sympy.N(side, _PROBE_DIGITS) for side in (left, right))
+    if not (first.is_finite and second.is_finite):
+        return False
+    if left == 0 or right == 0:
+        # A tiny density is not zero; only terms that cancel leave a value without any precision.
+        return not sympy.Abs(first - second).is_comparable or bool(first == second)
+    return bool(abs(first - second) <= abs(second) / 10**45)
+
+
+def is_zero(value: Exact) -> bool:
+    return equal(value, ZERO)
+
+
+@lru_cache(maxsize=4096)
+def tidy(value: Exact) -> Exact:
+    """A value in few symbols as one factored fraction; any other is left as it is."""
+    if value.is_Atom or not 0 < len(value.free_symbols) <= MOST_SYMBOLS_TIDIED:
+        return value
+    return sympy.factor(value) if value.is_rational_function() else value

@@ -1,0 +1,1 @@
+"""Question pools for Moodle and Canvas."""

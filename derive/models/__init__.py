@@ -1,0 +1,1 @@
+"""The model families, their files and the factor algebra that they share."""

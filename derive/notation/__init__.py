@@ -1,0 +1,1 @@
+"""Expressions as they are written: the notations, and one printer for each target."""

@@ -1,0 +1,1 @@
+"""Files as people save them, with the line that each value came from."""

@@ -1,0 +1,1 @@
+"""From derivations and problems to blocks, and from blocks to pages."""

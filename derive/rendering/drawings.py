@@ -1,0 +1,70 @@
+"""A figure as a few shapes that every writer draws natively.
+
+Lengths are in points, from the bottom left corner, with y upwards. Colours are `rrggbb`.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from derive.rendering.inlines import Line
+
+Point: TypeAlias = tuple[float, float]
+
+BLACK = "000000"
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str = BLACK
+    width: float = 0.6
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Ellipse:
+    centre: Point
+    radii: Point
+    pen: Pen | None = Pen()
+    fill: str | None = None
+
+
+@dataclass(frozen=True)
+class Polygon:
+    """A closed shape with straight sides: a box, a bar, a marker or an arrowhead."""
+
+    points: tuple[Point, ...]
+    pen: Pen | None = Pen()
+    fill: str | None = None
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """An open path. A segment is its end point, or two Bézier control points and its end."""
+
+    start: Point
+    segments: tuple[tuple[Point] | tuple[Point, Point, Point], ...]
+    pen: Pen = Pen()
+
+
+@dataclass(frozen=True)
+class Label:
+    """One line, centred vertically on `at`; `align` says which part of it stands there."""
+
+    at: Point
+    content: Line
+    size: float = 10
+    align: Literal["left", "centre", "right"] = "centre"
+    colour: str = BLACK
+    upwards: bool = False  # turned a quarter, for a y axis
+
+
+Shape: TypeAlias = Ellipse | Polygon | Stroke | Label
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Shapes in painting order, all inside `width` by `height`. Writers shrink it to fit."""
+
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
