@@ -1,0 +1,70 @@
+"""Where writers find their templates, and how a mistake in an instructor's own is reported."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from traceback import walk_tb
+
+import jinja2
+
+from derive.errors import InputError, Location
+from derive.resources import bundled
+
+
+@dataclass(frozen=True)
+class Theme:
+    """An instructor's changes to how pages look."""
+
+    folder: Path | None = None  # its files replace the built-in templates of the same name
+    preamble: str = ""  # a department's own LaTeX
+    logo: Path | None = None  # PNG, JPEG or PDF, for the title block
+
+
+PLAIN = Theme()
+
+
+def loader(theme: Theme) -> jinja2.BaseLoader:
+    """Finds `latex/page.tex`, say. An override can extend `built-in/latex/page.tex`."""
+    built_in = jinja2.FileSystemLoader(bundled("templates"))
+    own = [jinja2.FileSystemLoader(theme.folder, "utf-8-sig")] if theme.folder else []
+    return jinja2.ChoiceLoader([jinja2.PrefixLoader({"built-in": built_in}), *own, built_in])
+
+
+@contextmanager
+def template_errors(theme: Theme) -> Iterator[None]:
+    """Wraps loading and rendering: a failure inside an overriding template is an InputError."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        location = theme.folder and _place_in(theme.folder, error)
+        if location is None:
+            raise
+        raise InputError(f"this template fails: {_cause(error)}.", location) from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, jinja2.TemplateNotFound):
+        return f"there is no template '{error.name}'"
+    if isinstance(error, UnicodeDecodeError):
+        return "it is not saved as UTF-8"
+    return str(getattr(error, "message", None) or error).rstrip(".")
+
+
+def _place_in(folder: Path, error: Exception) -> Location | None:
+    """The innermost place in the folder's templates that the error passed through."""
+    places = []
+    for frame, line in walk_tb(error.__traceback__):
+        # Jinja rewrites a traceback only in `render`; a macro's frames are still compiled code.
+        if template := frame.f_globals.get("__jinja_template__"):
+            line = template.get_corresponding_lineno(line)
+        places.append(Location(frame.f_code.co_filename, line))
+        if isinstance(error, UnicodeDecodeError) and frame.f_code.co_name == "get_source":
+            places.append(Location(str(frame.f_locals.get("filename"))))
+    if isinstance(error, jinja2.TemplateSyntaxError) and error.filename:
+        places.append(Location(error.filename, error.lineno))
+    inside = folder.resolve()
+    own = [place for place in places if Path(place.file).resolve().is_relative_to(inside)]
+    return own[-1] if own else None

@@ -1,0 +1,1 @@
+"""Blocks as text: one writer for each kind of page or screen."""
