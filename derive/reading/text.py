@@ -7,6 +7,7 @@ from charset_normalizer import from_bytes
 from derive.errors import InputError, Location, suggestion
 
 LARGEST_FILE = 50_000_000
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
@@ -26,7 +27,16 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     """The file's text, with every kind of line ending as a newline."""
-    text = from_bytes(read_bytes(path, largest)).best()
-    if text is None:
-        raise InputError("it is not a text file.", Location(str(path)))
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return decode(read_bytes(path, largest), str(path))
+
+
+def decode(content: bytes, file: str) -> str:
+    # Statistics mislead on short files full of signs and names. With a sample of one byte they
+    # have no say, and the first encoding in which the whole file is valid wins.
+    match = from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        cause = "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+        raise InputError(cause, Location(file))
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
