@@ -31,10 +31,10 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
 
 
 def decode(content: bytes, file: str) -> str:
-    # Statistics mislead on short files full of signs and names. With a sample of one byte they
+    # Statistics mislead on short files full of signs and names. With an empty sample they
     # have no say, and the first encoding in which the whole file is valid wins.
     match = from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        content, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None or "\0" in (text := str(match)):
         cause = "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
