@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 Face: TypeAlias = Literal["italic", "upright", "bold", "blackboard", "calligraphic"]
 Role: TypeAlias = Literal[
-    "relation", "binary", "prefix", "punctuation", "large", "function", "ordinary"
+    "relation",
+    "binary",
+    "prefix",
+    "punctuation",
+    "large",
+    "function",
+    "ordinary",
+    "opening",
+    "closing",
 ]
 
 
@@ -41,7 +50,10 @@ class Words:
 
 @dataclass(frozen=True)
 class Gap:
+    """Blank space. One that stands for a product becomes × where a line breaks at it."""
+
     ems: float
+    product: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,3 +110,40 @@ class Chain:
 
     left: Formula
     links: tuple[tuple[Operator, Formula], ...] = ()
+
+
+PLUS = Operator("+", "binary")
+MINUS = Operator("−", "binary")
+TIMES = Operator("×", "binary")
+NEGATIVE = Operator("−", "prefix")
+EQUALS = Operator("=", "relation")
+COMMA = Operator(",", "punctuation")
+OPEN = Operator("(", "opening")
+CLOSE = Operator(")", "closing")
+
+
+def row(*items: Formula) -> Formula:
+    return items[0] if len(items) == 1 else Row(items)
+
+
+def separated(items: Iterable[Formula], separator: Formula = COMMA) -> tuple[Formula, ...]:
+    return tuple(part for item in items for part in (separator, item))[1:]
+
+
+def spread(formula: Formula) -> list[Formula]:
+    """What stands side by side in a formula, however its rows are nested."""
+    if not isinstance(formula, Row):
+        return [formula]
+    return [single for item in formula.items for single in spread(item)]
+
+
+def is_tall(formula: Formula) -> bool:
+    """Whether brackets of the ordinary size would be too short for it."""
+    match formula:
+        case Row(items):
+            return any(map(is_tall, items))
+        case Scripts(body) | Root(body) | Accent(_, body) | Fenced(_, body):
+            return is_tall(body)
+        case Operator(_, role):
+            return role == "large"
+    return isinstance(formula, Fraction | Grid)

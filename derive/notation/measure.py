@@ -1,0 +1,203 @@
+"""The size of a formula in ems: a little over what Latin Modern and New Computer Modern set."""
+
+import unicodedata
+from typing import NamedTuple, assert_never
+
+from derive.notation import formulas as f
+from derive.notation.signs import STRIKE, takes_limits
+
+
+def _widths(groups: dict[float, str]) -> dict[str, float]:
+    return {character: ems for ems, characters in groups.items() for character in characters}
+
+
+_MATH_LETTERS = _widths(
+    {
+        0.36: "iltι",
+        0.49: "bcejorszϵε",
+        0.54: "agpqvyIθζξρλ",
+        0.61: "dfhknuxβγδηκμνπστυϕ",
+        0.68: "JLSαφχψω",
+        0.76: "wABTZ",
+        0.85: "CDEFGOPQRUVY",
+        0.93: "mHKNX",
+        1.09: "MW",
+    }
+)
+_TEXT = _widths(
+    {
+        0.31: "fijl.,:;!'|[]",
+        0.40: " Irst()-",
+        0.46: "cez",
+        0.52: '0123456789agoJ$*/?{}\\"',
+        0.57: "bdhknpquvxyS^~",
+        0.69: "EFLPZ",
+        0.79: "wABCDGHKNOQRTUVXY&@_+<=>",
+        0.93: "mM#%",
+    }
+)
+_SIGNS = _widths(
+    {
+        0.29: ",;:.!|∣⋅[]′",
+        0.40: "()⟨⟩",
+        0.51: "{}/?∗∘∙‖∥",
+        0.68: "¬∩∪∧∨∈∉",
+        0.79: "+−×=<>≤≥≠≈∝∼≡±÷⊥⊂⊃⊆⊇∅",
+        1.20: "…⋯⋱⫫",
+        1.90: "⟶⟵⟷⟹⟸⟺",
+    }
+)
+_UNLISTED = 1.05
+_SPACE_AROUND = {"relation": 10 / 18, "binary": 8 / 18, "punctuation": 3 / 18}
+
+# TeX's styles, from display down to a script of a script. Small type is cut wider.
+_DISPLAY, _TEXT_STYLE, _SCRIPT, _TINY = range(4)
+_WIDTH_SCALE = (1.0, 1.0, 0.85, 0.74)
+_HEIGHT_SCALE = (1.0, 1.0, 0.73, 0.55)
+_AXIS = 0.25
+
+
+class Box(NamedTuple):
+    width: float
+    above: float
+    below: float
+
+    @property
+    def height(self) -> float:
+        return self.above + self.below
+
+
+def width(formula: f.Formula, display: bool = True) -> float:
+    return Ruler(display).width(formula)
+
+
+def height(formula: f.Formula, display: bool = True) -> float:
+    """From the lowest point to the highest."""
+    return Ruler(display).box(formula).height
+
+
+class Ruler:
+    """Measures each part once, however often it is asked."""
+
+    def __init__(self, display: bool = True) -> None:
+        self._style = _DISPLAY if display else _TEXT_STYLE
+        # By identity, since hashing a formula costs as much as measuring it.
+        self._known: dict[tuple[int, int], tuple[f.Formula, Box]] = {}
+
+    def width(self, formula: f.Formula) -> float:
+        return self._box(formula, self._style).width
+
+    def box(self, formula: f.Formula) -> Box:
+        return self._box(formula, self._style)
+
+    def _box(self, formula: f.Formula, style: int) -> Box:
+        key = (id(formula), style)
+        if key not in self._known:
+            self._known[key] = (formula, self._measure(formula, style))
+        return self._known[key][1]
+
+    def _measure(self, formula: f.Formula, style: int) -> Box:
+        match formula:
+            case f.Row(items):
+                if not items:
+                    return Box(0, 0, 0)
+                widths, above, below = zip(*[self._box(i, style) for i in items], strict=True)
+                return Box(sum(widths), max(above), max(below))
+            case f.Letters():
+                return _type(_letters_width(formula), style)
+            case f.Numeral(text):
+                return _type(0.505 * len(text) - 0.22 * text.count("."), style, below=0.03)
+            case f.Words(text):
+                return _type(_text_width(text), style)
+            case f.Operator():
+                return _operator(formula, style)
+            case f.Gap(ems):
+                return Box(max(ems, 0), 0, 0)
+            case f.Fraction():
+                return self._fraction(formula, style)
+            case f.Root(body):
+                box = self._box(body, style)
+                return Box(box.width + 1.06, box.above + 0.4, box.below + 0.2)
+            case f.Scripts():
+                return self._scripts(formula, style)
+            case f.Accent(_, body):
+                box = self._box(body, style)
+                return Box(box.width + 0.1, box.above + 0.3, box.below)
+            case f.Fenced(_, body):
+                return _fenced(self._box(body, style), f.is_tall(body), style)
+            case f.Grid():
+                return self._grid(formula, max(style, _TEXT_STYLE))
+        assert_never(formula)
+
+    def _fraction(self, fraction: f.Fraction, style: int) -> Box:
+        inner = min(style + 1, _TINY)
+        top, bottom = self._box(fraction.numerator, inner), self._box(fraction.denominator, inner)
+        shift, clearance = (0.7, 0.16) if style == _DISPLAY else (0.42, 0.08)
+        return Box(
+            max(top.width, bottom.width) + 0.26,
+            top.above + max(shift, _AXIS + clearance + top.below),
+            bottom.below + max(shift, bottom.above + clearance - _AXIS),
+        )
+
+    def _scripts(self, scripts: f.Scripts, style: int) -> Box:
+        base, inner = self._box(scripts.base, style), _SCRIPT if style < _SCRIPT else _TINY
+        low, high = (self._box(s or f.Row(()), inner) for s in (scripts.below, scripts.above))
+        widest = max(low.width, high.width)
+        if (
+            style == _DISPLAY
+            and isinstance(scripts.base, f.Operator)
+            and takes_limits(scripts.base)
+        ):
+            above = base.above + (high.height + 0.3 if scripts.above else 0)
+            below = base.below + (low.height + 0.3 if scripts.below else 0)
+            return Box(max(base.width, widest + 0.34), above, below)
+        above = max(0.45, base.above - 0.25, high.below + 0.15) + high.above if scripts.above else 0
+        below = max(0.28, base.below + 0.05, low.above - 0.3) + low.below if scripts.below else 0
+        return Box(base.width + widest + 0.06, max(base.above, above), max(base.below, below))
+
+    def _grid(self, grid: f.Grid, style: int) -> Box:
+        columns: dict[int, float] = {}
+        total = 0.0
+        for cells in grid.rows:
+            boxes = [self._box(cell, style) for cell in cells]
+            total += max([0.9, *(box.height for box in boxes)]) + 0.5
+            for place, box in enumerate(boxes):
+                columns[place] = max(columns.get(place, 0), box.width)
+        across = sum(columns.values()) + max(len(columns) - 1, 0)
+        return Box(across, total / 2 + _AXIS, total / 2 - _AXIS)
+
+
+def _type(ems: float, style: int, below: float = 0.25) -> Box:
+    scale = _HEIGHT_SCALE[style]
+    return Box(ems * _WIDTH_SCALE[style], 0.75 * scale, below * scale)
+
+
+def _text_width(text: str, table: dict[str, float] = _TEXT) -> float:
+    bare = (c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+    return sum(table.get(c) or _TEXT.get(c, _UNLISTED) for c in bare)
+
+
+def _letters_width(letters: f.Letters) -> float:
+    if letters.face == "upright":
+        return _text_width(letters.text) + 0.03
+    ems = _text_width(letters.text, _MATH_LETTERS)
+    return ems if letters.face == "italic" else 1.2 * ems
+
+
+def _operator(operator: f.Operator, style: int) -> Box:
+    if operator.role == "large":
+        return Box(1.8, 1.1, 0.6) if style == _DISPLAY else _type(1.45, style, below=0.3)
+    if operator.role == "function":
+        return _type(_text_width(operator.text) + 0.34, style)
+    space = _SPACE_AROUND.get(operator.role, 0) if style < _SCRIPT else 0
+    signs = operator.text.removesuffix(STRIKE)
+    return _type(sum(_SIGNS.get(sign, _UNLISTED) for sign in signs) + space, style)
+
+
+def _fenced(body: Box, tall: bool, style: int) -> Box:
+    if not tall:
+        brackets = _type(0.92, style)
+        above, below = max(body.above, brackets.above), max(body.below, brackets.below)
+        return Box(body.width + brackets.width, above, below)
+    reach = max(body.above - _AXIS, body.below + _AXIS) + 0.1
+    return Box(body.width + (2.1 if reach > 1.0 else 1.6), reach + _AXIS, reach - _AXIS)

@@ -1,0 +1,315 @@
+"""From the expression tree to a laid-out formula, with the brackets that its nesting needs."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import assert_never
+
+import sympy
+
+from derive.exact import expressions as tree
+from derive.exact.events import Event, Run, Variable, Word
+from derive.exact.expressions import Node
+from derive.notation.arranging import Monomial, arranged
+from derive.notation.formulas import (
+    CLOSE,
+    MINUS,
+    NEGATIVE,
+    OPEN,
+    PLUS,
+    TIMES,
+    Chain,
+    Fenced,
+    Formula,
+    Fraction,
+    Gap,
+    Grid,
+    Letters,
+    Operator,
+    Root,
+    Row,
+    Scripts,
+    Words,
+    is_tall,
+    row,
+    separated,
+)
+from derive.notation.names import state_name, symbol_name, variable_name
+from derive.notation.numerals import decimal_numeral, rational
+from derive.notation.signs import NOT_PERPENDICULAR
+from derive.notation.spelling import Spelling, raised
+from derive.notation.styles import Style
+
+_GIVEN = Operator("∣", "relation")
+_THIN = Gap(3 / 18, product=True)
+_TIGHT = Gap(0, product=True)
+
+# A line cannot break under a sum sign, so a longer list is shared among several signs.
+_MOST_VARIABLES_PER_SIGN = 5
+
+
+class Notation:
+    """Prints expressions about one model's variables in one style."""
+
+    def __init__(self, style: Style, variables: Iterable[Variable]) -> None:
+        self.style = style
+        self._spelling = Spelling(style, variables)
+        self._summed: tuple[Variable, ...] = ()
+        self._spelt: dict[tuple[Event, bool], Formula] = {}
+
+    def chain(self, equation: Node) -> Chain:
+        if not isinstance(equation, tree.Equation):
+            return Chain(self.formula(equation))
+        links = ((Operator(k.sign, "relation"), self.formula(k.right)) for k in equation.links)
+        return Chain(self.formula(equation.left), tuple(links))
+
+    def formula(self, node: Node) -> Formula:
+        node = _opened(node)
+        match node:
+            case Event():
+                return self._event(node)
+            case tree.Prob(events, given):
+                return Row((Letters("P"), OPEN, *self._list(events), *self._given(given), CLOSE))
+            case tree.Value():
+                return _leaf(node)
+            case tree.Digits(number, percent):
+                digits = decimal_numeral(number)
+                return row(digits, Operator("%", "ordinary")) if percent else digits
+            case tree.Mul():
+                return self._product(node)
+            case tree.Add(terms):
+                return row(*self._terms(terms))
+            case tree.Neg(operand):
+                return row(NEGATIVE, self._operand(operand))
+            case tree.Frac(numerator, denominator):
+                return Fraction(self.formula(numerator), self.formula(denominator))
+            case tree.Power(base, exponent):
+                return raised(self._base(base), self.formula(exponent))
+            case tree.Over():
+                return self._over(node)
+            case tree.Named():
+                return self._named(node)
+            case tree.Call(function, arguments):
+                body = row(*self._list(arguments))
+                if function == "sqrt":
+                    return Root(body)
+                return row(Operator(function, "function"), _bracketed(body))
+            case tree.Vector(items):
+                return Fenced("⟨", row(*self._list(items)), "⟩")
+            case tree.Matrix(rows):
+                return Fenced("(", Grid(tuple(tuple(map(self.formula, r)) for r in rows)), ")")
+            case tree.Members(items):
+                empty = Operator("∅", "ordinary")
+                return Fenced("{", row(*self._list(items)), "}") if items else empty
+            case tree.Independence(left, right, given, denied):
+                sign = Operator(NOT_PERPENDICULAR if denied else "⊥", "relation")
+                return row(*self._list(left), sign, *self._list(right), *self._given(given))
+            case tree.Arrows():
+                return row(*self._path(node))
+            case tree.Equation():
+                chain = self.chain(node)
+                return row(chain.left, *(part for link in chain.links for part in link))
+            case tree.State(name):
+                return state_name(name)
+            case Variable():
+                return variable_name(node.name)
+            case Run():
+                return self._spelling.run(node)
+            case Word():
+                return self._spelling.word(node)
+        assert_never(node)
+
+    def _event(self, event: Event) -> Formula:
+        key = (event, event.variable in self._summed)
+        if (spelt := self._spelt.get(key)) is None:
+            spelt = self._spelt[key] = self._spelling.event(*key)
+        return spelt
+
+    def _list(self, nodes: Iterable[Node]) -> tuple[Formula, ...]:
+        return separated(map(self.formula, nodes))
+
+    def _given(self, nodes: tuple[Node, ...]) -> tuple[Formula, ...]:
+        return (_GIVEN, *self._list(nodes)) if nodes else ()
+
+    def _path(self, path: tree.Arrows) -> Iterator[Formula]:
+        yield self.formula(path.stops[0])
+        for forward, stop in zip(path.forward, path.stops[1:], strict=True):
+            yield Operator("→" if forward else "←", "relation")
+            yield self.formula(stop)
+
+    def _named(self, node: tree.Named) -> Formula:
+        name = symbol_name(node.name, tuple(map(self.formula, node.index)))
+        if not node.arguments:
+            return name
+        arguments = row(*self._list(node.arguments))
+        if is_tall(arguments):
+            return row(name, _bracketed(arguments))
+        return row(name, OPEN, arguments, CLOSE)
+
+    def _over(self, node: tree.Over) -> Formula:
+        sign = Operator("∑", "large") if node.operator == "sum" else Operator("max", "function")
+        names = [self._spelling.bound(variable) for variable in node.variables]
+        signs = [
+            Scripts(sign, row(*separated(names[start : start + _MOST_VARIABLES_PER_SIGN])))
+            for start in range(0, len(names), _MOST_VARIABLES_PER_SIGN)
+        ]
+        outer = self._summed
+        self._summed += node.variables
+        try:
+            return row(*signs, self._operand(node.body))
+        finally:
+            self._summed = outer
+
+    def _terms(self, terms: tuple[Node, ...]) -> Iterator[Formula]:
+        for place, term in enumerate(terms):
+            opened = _opened(term)
+            if place and isinstance(opened, tree.Neg):
+                yield from (MINUS, self._operand(opened.operand))
+                continue
+            if place:
+                yield PLUS
+            # A value such as 1 − p keeps its brackets, so that each term can be told apart.
+            bare = isinstance(term, tree.Add) or not isinstance(opened, tree.Add)
+            signed = place and _starts_with_minus(opened)
+            yield self.formula(opened) if bare and not signed else _bracketed(self.formula(opened))
+
+    def _operand(self, node: Node) -> Formula:
+        """What follows a minus or a sum sign."""
+        node = _opened(node)
+        needs_brackets = isinstance(node, tree.Add) or _starts_with_minus(node)
+        return _bracketed(self.formula(node)) if needs_brackets else self.formula(node)
+
+    def _base(self, node: Node) -> Formula:
+        node = _opened(node)
+        base = self.formula(node)
+        if isinstance(node, tree.Value | tree.Digits):
+            return _bracketed(base) if isinstance(base, Row | Fraction) else base
+        compound = tree.Add | tree.Neg | tree.Mul | tree.Frac | tree.Power | tree.Over | tree.Call
+        return _bracketed(base) if isinstance(node, compound) else base
+
+    def _product(self, product: tree.Mul) -> Formula:
+        factors = list(_factors(product))
+        bracketed = [
+            isinstance(factor, tree.Add)
+            or (place > 0 and _starts_with_minus(factor))
+            or (place < len(factors) - 1 and _ends_with_sum(factor))
+            for place, factor in enumerate(factors)
+        ]
+        tight = isinstance(product, Monomial)
+        crossed = not tight and any(map(_is_number, factors))
+        joints = [_joint(left, right, tight, crossed) for left, right in pairwise(factors)]
+        items: list[Formula] = []
+        for place, factor in enumerate(factors):
+            formula = self.formula(factor)
+            items += joints[place - 1 : place] if place else []
+            items.append(_bracketed(formula) if bracketed[place] else formula)
+        return row(*items)
+
+
+def _opened(node: Node) -> Node:
+    """The node, with the sign and the structure of a value or a decimal brought out."""
+    if isinstance(node, tree.Value):
+        exact = node.exact
+        if exact.is_Symbol or (exact.is_Rational and exact.p >= 0):
+            return node
+        return arranged(exact, node.decimal)
+    if isinstance(node, tree.Digits) and node.number.is_signed():
+        size = tree.Digits(node.number.copy_abs(), node.percent)
+        return tree.Neg(size) if node.number else size
+    return node
+
+
+def _leaf(value: tree.Value) -> Formula:
+    exact = value.exact
+    if exact.is_Rational:
+        return rational(exact, value.decimal)
+    if exact is sympy.oo:
+        return Operator("∞", "ordinary")
+    return symbol_name(str(exact)) if exact.is_Symbol or exact is sympy.pi else Words(str(exact))
+
+
+def _bracketed(body: Formula) -> Formula:
+    return Fenced("(", body, ")")
+
+
+def _factors(product: tree.Mul) -> Iterator[Node]:
+    for factor in product.factors:
+        if isinstance(factor, tree.Mul) and not isinstance(factor, Monomial):
+            yield from _factors(factor)
+        else:
+            yield _opened(factor)
+
+
+def _joint(left: Node, right: Node, tight: bool, crossed: bool) -> Formula:
+    """What stands between two factors. `crossed` says that the product has numbers in it."""
+    if _starts_with_number(right) or (isinstance(left, tree.Frac) and not _is_number(left)):
+        return TIMES
+    if _is_arithmetic(right):
+        if crossed or (_is_number(right) and not isinstance(right, tree.Call | tree.Value)):
+            return TIMES
+        return _TIGHT if _is_compact(left) and _is_compact(right) and tight else _THIN
+    return _THIN
+
+
+def _is_compact(node: Node) -> bool:
+    """Whether it can touch its neighbour without the two being read as one word."""
+    match node:
+        case tree.Power(base):
+            return _is_compact(base)
+        case tree.Value(exact) if exact.is_Symbol:
+            name = symbol_name(exact.name)
+            return isinstance(name, Letters) and len(name.text) == 1
+    return not isinstance(node, tree.Call) or node.function == "sqrt"
+
+
+def _leaves(node: Node) -> Iterator[Node]:
+    match node:
+        case tree.Add(parts) | tree.Mul(parts) | tree.Call(_, parts):
+            for part in parts:
+                yield from _leaves(part)
+        case tree.Frac(first, second) | tree.Power(first, second):
+            yield from _leaves(first)
+            yield from _leaves(second)
+        case tree.Neg(operand):
+            yield from _leaves(operand)
+        case _:
+            yield node
+
+
+def _is_arithmetic(node: Node) -> bool:
+    return all(isinstance(leaf, tree.Value | tree.Digits) for leaf in _leaves(node))
+
+
+def _is_number(node: Node) -> bool:
+    return all(
+        isinstance(leaf, tree.Digits) or (isinstance(leaf, tree.Value) and leaf.exact.is_number)
+        for leaf in _leaves(node)
+    )
+
+
+def _starts_with_number(node: Node) -> bool:
+    match _opened(node):
+        case tree.Value(exact):
+            return bool(exact.is_Rational)
+        case tree.Power(first) | tree.Mul((first, *_)):
+            return _starts_with_number(first)
+        case tree.Digits() | tree.Frac() | tree.Neg():
+            return True
+    return False
+
+
+def _starts_with_minus(node: Node) -> bool:
+    match _opened(node):
+        case tree.Mul((first, *_)):
+            return not isinstance(_opened(first), tree.Add) and _starts_with_minus(first)
+        case tree.Add((first, *_)):
+            return _starts_with_minus(first)
+        case tree.Neg():
+            return True
+    return False
+
+
+def _ends_with_sum(node: Node) -> bool:
+    match node:
+        case tree.Neg(last) | tree.Mul((*_, last)):
+            return _ends_with_sum(last)
+    return isinstance(node, tree.Over)

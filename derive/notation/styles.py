@@ -1,0 +1,8 @@
+"""The ways in which courses write "A is true": a, +a, a¹ and A=true."""
+
+from typing import Literal, TypeAlias, get_args
+
+Style: TypeAlias = Literal["aima", "berkeley", "koller", "explicit"]
+
+STYLES: tuple[Style, ...] = get_args(Style)
+DEFAULT_STYLE: Style = "aima"

@@ -1,0 +1,159 @@
+"""LaTeX that needs only amsmath and amssymb, spaced as a person would type it."""
+
+import re
+from typing import assert_never
+
+from derive.notation import formulas as f
+from derive.notation.escaping import escape_latex
+from derive.notation.signs import (
+    FUNCTIONS,
+    LATEX_BY_CHARACTER,
+    SIGN_BY_CHARACTER,
+    STRIKE,
+    takes_limits,
+)
+
+_FACES = {
+    "italic": "mathit",
+    "upright": "mathrm",
+    "bold": "mathbf",
+    "blackboard": "mathbb",
+    "calligraphic": "mathcal",
+}
+_TEXT_FACES = {"italic": "textit", "bold": "textbf"}
+_GAPS = {0: "", -3: r"\!", 3: r"\,", 4: r"\:", 5: r"\;", 6: "\\ ", 18: r"\quad", 36: r"\qquad"}
+_WIDE_ACCENTS = {"bar": "overline", "hat": "widehat", "tilde": "widetilde", "vec": "overrightarrow"}
+_GRIDS = {("(", ")"): "pmatrix", ("[", "]"): "bmatrix", ("|", "|"): "vmatrix", ("{", ""): "cases"}
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_NO_OPERAND = ("relation", "binary", "punctuation", "opening", "large", "function")
+
+
+def to_latex(formula: f.Formula) -> str:
+    match formula:
+        case f.Letters():
+            return _letters(formula)
+        case f.Numeral(text):
+            return text.replace(",", "{,}").replace("%", r"\%").replace("−", "-")
+        case f.Operator():
+            return _operator(formula)
+        case f.Words(text):
+            return rf"\text{{{escape_latex(text)}}}"
+        case f.Gap(ems):
+            return _GAPS.get(round(ems * 18), rf"\hspace{{{ems:.2f}em}}")
+        case f.Row():
+            return _row(f.spread(formula))
+        case f.Fraction(numerator, denominator):
+            return rf"\frac{{{to_latex(numerator)}}}{{{to_latex(denominator)}}}"
+        case f.Root(body):
+            return rf"\sqrt{{{to_latex(body)}}}"
+        case f.Scripts():
+            return _scripts(formula)
+        case f.Accent(mark, body):
+            narrow = isinstance(body, f.Letters) and len(body.text) == 1
+            return rf"\{mark if narrow else _WIDE_ACCENTS.get(mark, mark)}{{{to_latex(body)}}}"
+        case f.Fenced():
+            return _fenced(formula)
+        case f.Grid():
+            return _grid(formula, "matrix")
+    assert_never(formula)
+
+
+def _letters(letters: f.Letters) -> str:
+    text, face = letters.text, letters.face
+    if text in LATEX_BY_CHARACTER:
+        command = LATEX_BY_CHARACTER[text]
+        return rf"\boldsymbol{{{command}}}" if face == "bold" else command
+    if not (text.isascii() and text.isalnum()):
+        return rf"\text{{\{_TEXT_FACES.get(face, 'textup')}{{{escape_latex(text)}}}}}"
+    return text if face == "italic" and len(text) == 1 else rf"\{_FACES[face]}{{{text}}}"
+
+
+def _operator(operator: f.Operator) -> str:
+    text = operator.text
+    if operator.role == "function":
+        star = "*" if takes_limits(operator) else ""
+        name = text if text.isascii() and text.isalnum() else to_latex(f.Words(text))
+        return f"\\{text}" if text in FUNCTIONS else rf"\operatorname{star}{{{name}}}"
+    if text.endswith(STRIKE):
+        return r"\not" + _sign(text.removesuffix(STRIKE))
+    usual = SIGN_BY_CHARACTER.get(text, operator).role
+    if usual in ("relation", "binary", "punctuation") and operator.role == "ordinary":
+        return f"{{{_sign(text)}}}"
+    return _sign(text)
+
+
+def _sign(text: str) -> str:
+    if text in LATEX_BY_CHARACTER:
+        return LATEX_BY_CHARACTER[text]
+    if text in SIGN_BY_CHARACTER:
+        return f"\\{text}" if text in "{}%$#&_" else text
+    return to_latex(f.Words(text))
+
+
+def _row(items: list[f.Formula]) -> str:
+    parts: list[str] = []
+    before: f.Formula | None = None
+    for item in items:
+        text, role = to_latex(item), _role(item)
+        if role == "binary" and before is None:
+            text = "{}" + text  # or TeX would space it as a sign
+        elif role == "prefix" and text in "+-" and before and _role(before) not in _NO_OPERAND:
+            text = f"{{{text}}}"
+        if parts and text and _needs_space(parts[-1], before, item):
+            parts.append(" ")
+        if text:
+            parts.append(text)
+        if not isinstance(item, f.Gap):
+            before = item
+    return "".join(parts)
+
+
+def _needs_space(written: str, before: f.Formula | None, item: f.Formula) -> bool:
+    if _role(item) in ("punctuation", "closing"):
+        return False
+    if {_role(item), _role(before)} & {"relation", "binary"}:
+        return ":" not in (written, getattr(item, "text", ""))
+    if _role(before) in ("punctuation", "large"):
+        return True
+    opens = _role(item) == "opening" or isinstance(item, f.Fenced | f.Gap)
+    return not opens and bool(_ENDS_IN_COMMAND.search(written))
+
+
+def _role(item: f.Formula | None) -> f.Role | None:
+    if isinstance(item, f.Scripts):
+        return _role(item.base)
+    return item.role if isinstance(item, f.Operator) else None
+
+
+def _scripts(scripts: f.Scripts) -> str:
+    text = to_latex(scripts.base)
+    last = f.spread(scripts.base)[-1:]
+    if not last or isinstance(last[0], f.Scripts | f.Gap):
+        text = f"{{{text}}}"
+    for mark, script in (("_", scripts.below), ("^", scripts.above)):
+        if script is not None:
+            text += f"{mark}{{{to_latex(script)}}}"
+    return text
+
+
+def _fenced(fenced: f.Fenced) -> str:
+    opening, body, closing = fenced.opening, fenced.body, fenced.closing
+    if isinstance(body, f.Grid) and (environment := _GRIDS.get((opening, closing))):
+        is_too_wide = environment == "cases" and any(len(cells) > 2 for cells in body.rows)
+        if not is_too_wide:
+            return _grid(body, environment)
+    left, right = (_sign(bracket) if bracket else "" for bracket in (opening, closing))
+    if f.is_tall(body):
+        return rf"\left{left or '.'} {to_latex(body)} \right{right or '.'}"
+    return f"{left}{' ' if left[-1:].isalpha() else ''}{to_latex(body)}{right}"
+
+
+def _grid(grid: f.Grid, environment: str) -> str:
+    tall = any(f.is_tall(cell) for cells in grid.rows for cell in cells)
+    lines = (" & ".join(map(to_latex, cells)) for cells in grid.rows)
+    body = (r" \\[0.4em] " if tall else r" \\ ").join(lines)
+    columns = max(map(len, grid.rows), default=0)
+    # amsmath's matrices stop at ten columns.
+    if columns > 10:
+        body = rf"\begin{{array}}{{@{{}}*{{{columns}}}{{c}}@{{}}}} {body} \end{{array}}"
+    return rf"\begin{{{environment}}} {body} \end{{{environment}}}"

@@ -1,0 +1,105 @@
+"""Typst mathematics. Every ASCII sign is escaped, so that none is read as markup or shorthand."""
+
+import re
+from typing import assert_never
+
+from derive.notation import formulas as f
+from derive.notation.escaping import typst_string
+from derive.notation.signs import GREEK, SIGN_BY_CHARACTER, STRIKE, takes_limits
+
+_FACES = {
+    "italic": "italic({})",
+    "upright": "upright({})",
+    "bold": "bold(upright({}))",
+    "blackboard": "bb({})",
+    "calligraphic": "cal({})",
+}
+_ACCENTS = {"bar": "overline", "hat": "hat", "tilde": "tilde", "vec": "arrow", "dot": "dot"}
+_GREEK_LETTERS = frozenset(GREEK.values())
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+# Signs that Typst, left to itself, would space differently from TeX.
+_RECLASSED = frozenset("⊥|‖/!?.%@#&$_")
+
+
+def to_typst(formula: f.Formula) -> str:
+    match formula:
+        case f.Letters(text, face):
+            if text in _GREEK_LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
+                return text if face == "italic" else _FACES[face].format(text)
+            return _unspaced(_FACES[face].format(typst_string(text)))
+        case f.Numeral(text):
+            return text if _NUMBER.fullmatch(text) else _unspaced(typst_string(text))
+        case f.Operator():
+            return _operator(formula)
+        case f.Words(text):
+            return _unspaced(f"upright({typst_string(text)})")
+        case f.Gap(ems):
+            return f"#h({ems:.3f}em)" if ems else ""
+        case f.Row():
+            return _row(f.spread(formula))
+        case f.Fraction(numerator, denominator):
+            return f"frac({_argument(numerator)}, {_argument(denominator)})"
+        case f.Root(body):
+            return f"sqrt({_argument(body)})"
+        case f.Scripts(base, below, above):
+            scripts = (f", {k}: {_argument(s)}" for k, s in (("b", below), ("t", above)) if s)
+            return f"attach({_argument(base)}{''.join(scripts)})"
+        case f.Accent(mark, body):
+            return f"{_ACCENTS[mark]}({_argument(body)})"
+        case f.Fenced(opening, body, closing):
+            return _fenced(opening, body, closing)
+        case f.Grid():
+            return _grid(formula, "center")
+    assert_never(formula)
+
+
+def _argument(formula: f.Formula) -> str:
+    return to_typst(formula) or '""'
+
+
+def _unspaced(text: str) -> str:
+    """Typst keeps the source's spaces around a string, unless it has a class."""
+    return f'class("normal", {text})'
+
+
+def _sign(text: str) -> str:
+    if len(text) > 1 or (text.isalnum() and text.isascii()):
+        return typst_string(text)
+    return f"\\{text}" if text.isascii() and text else text
+
+
+def _operator(operator: f.Operator) -> str:
+    text, role = operator.text, operator.role
+    if role == "function":
+        return f"op({typst_string(text)}{', limits: #true' if takes_limits(operator) else ''})"
+    if text.endswith(STRIKE):
+        struck = _sign(text.removesuffix(STRIKE))
+        return f'class("relation", cancel({struck}, angle: #25deg, length: #0.95em))'
+    if SIGN_BY_CHARACTER.get(text) == operator and text not in _RECLASSED and role != "prefix":
+        return _sign(text)
+    return f'class("{"normal" if role in ("prefix", "ordinary") else role}", {_sign(text)})'
+
+
+def _row(items: list[f.Formula]) -> str:
+    parts = [to_typst(item) for item in items]
+    for place, item in enumerate(items):
+        if isinstance(item, f.Operator) and item.role == "binary":
+            parts[place] = f'class("binary", {parts[place]})'  # or it would be spaced as a sign
+        if not isinstance(item, f.Gap):
+            break
+    return " ".join(filter(None, parts))
+
+
+def _fenced(opening: str, body: f.Formula, closing: str) -> str:
+    is_cases = isinstance(body, f.Grid) and (opening, closing) == ("{", "")
+    inside = _grid(body, "left") if is_cases and isinstance(body, f.Grid) else to_typst(body)
+    if f.is_tall(body):
+        return f"lr({_sign(opening)} {inside} {_sign(closing)})"
+    left = _operator(f.Operator(opening, "opening")) if opening else ""
+    right = _operator(f.Operator(closing, "closing")) if closing else ""
+    return f"{left} {inside} {right}"
+
+
+def _grid(grid: f.Grid, alignment: str) -> str:
+    rows = "; ".join(", ".join(map(_argument, cells)) for cells in grid.rows)
+    return f"mat(delim: #none, align: #{alignment}, column-gap: #1em, row-gap: #0.5em, {rows})"
