@@ -1,0 +1,96 @@
+"""Markdown with values held apart from it, so that no value is ever read as Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from jinja2 import Undefined
+from jinja2.compiler import CodeGenerator, Frame
+from jinja2.nodes import Concat
+
+FIRST_TOKEN = 0xF0000
+SLOT = chr(FIRST_TOKEN)
+TOKENS = "\U000f0000-\U0010fffd"  # the two private-use planes
+TOKEN = re.compile(f"([{TOKENS}])")
+
+
+class Prose(str):
+    """Markdown in which each `SLOT` stands for the next of `values`. Macros return this."""
+
+    values: tuple[object, ...]
+
+    def __new__(cls, skeleton: str, values: tuple[object, ...] = ()) -> Prose:
+        prose = super().__new__(cls, skeleton)
+        prose.values = values
+        return prose
+
+    def __str__(self) -> str:
+        return self  # Jinja calls str() on what it prints, which would drop the values
+
+    def __add__(self, other: object) -> Prose:
+        return gather((self, held(other)))
+
+    def __radd__(self, other: object) -> Prose:
+        return gather((held(other), self))
+
+    def strip(self, chars: str | None = None, /) -> Prose:
+        return Prose(super().strip(chars), self.values)
+
+    def capitalize(self) -> Prose:
+        return Prose(self[:1].upper() + self[1:], self.values)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Values side by side, with nothing between them."""
+
+    pieces: tuple[object, ...]
+
+    def __bool__(self) -> bool:
+        return bool(self.pieces)
+
+
+def held(value: object) -> Prose:
+    """What `{{ value }}` prints."""
+    if isinstance(value, Prose):
+        return value
+    if isinstance(value, Undefined):
+        return Prose(str(value))  # raises, unless it comes from an `if` that has no `else`
+    if value is None or (isinstance(value, str) and not value):
+        return Prose("")
+    return Prose(SLOT, (value,))
+
+
+def gather(pieces: Iterable[str]) -> Prose:
+    """Join a template's own text and what it printed."""
+    skeleton: list[str] = []
+    values: list[object] = []
+    for piece in pieces:
+        if isinstance(piece, Prose):
+            values += piece.values
+        elif not piece.isascii():
+            # A private-use character that someone typed is held like any other value.
+            values += TOKEN.findall(piece)
+            piece = TOKEN.sub(SLOT, piece)
+        skeleton.append(piece)
+    return Prose("".join(skeleton), tuple(values))
+
+
+def phrase(*pieces: object) -> str | Phrase:
+    """Plain text if every piece is, so that the result can still be compared or looked up."""
+    if all(type(piece) in (str, int) for piece in pieces):
+        return "".join(map(str, pieces))
+    return Phrase(pieces)
+
+
+class PhraseCompiler(CodeGenerator):
+    """Compiles `a ~ b` to `phrase(a, b)`; Jinja's own would print a node's Python form."""
+
+    def visit_Concat(self, node: Concat, frame: Frame) -> None:
+        self.write("environment.phrase(")
+        for piece in node.nodes:
+            self.visit(piece, frame)
+            self.write(", ")
+        self.write(")")

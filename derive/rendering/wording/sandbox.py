@@ -1,0 +1,224 @@
+"""Runs the placeholders in an instructor's text, within limits on reach, time and memory."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from contextvars import ContextVar
+from decimal import Decimal
+from functools import cache, lru_cache
+
+import sympy
+from jinja2 import Template, TemplateError, TemplateSyntaxError, Undefined, meta, nodes
+from jinja2.runtime import Context, LoopContext
+from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+
+from derive.errors import InputError, suggestion
+from derive.exact.arithmetic import MOST_POWER_BITS, bounded_power
+from derive.exact.expressions import Digits, Value
+from derive.rendering.wording.environment import ProseEnvironment
+from derive.rendering.wording.filters import FILTERS, checked_digits, exact_number
+from derive.rendering.wording.placeholders import protect_latex
+from derive.rendering.wording.prose import Phrase, Prose, gather
+
+LONGEST_TEXT = 100_000
+MOST_STEPS = 10_000
+
+_JINJA_FILTERS = (
+    *("abs", "capitalize", "count", "d", "default", "dictsort", "first", "float", "int", "items"),
+    *("last", "length", "list", "lower", "map", "max", "min", "reject", "rejectattr", "reverse"),
+    *("select", "selectattr", "sort", "sum", "title", "trim", "unique", "upper"),
+)
+_METHODS = frozenset(
+    {"items", "keys", "values", "get", "index", "count", "cycle", "lower", "upper", "title"}
+    | {"capitalize", "strip", "split", "startswith", "endswith"}
+)
+_NUMBERS = (int, float, Value, Digits, sympy.Expr)
+
+_steps_left: ContextVar[Iterator[int]] = ContextVar("steps_left")
+
+
+def run_placeholders(source: str, context: Mapping[str, object]) -> Prose:
+    _bounded(source)
+    if "{" not in source:
+        return gather([source])
+    _steps_left.set(iter(range(MOST_STEPS)))
+    try:
+        template = _compiled(source, frozenset(context))
+        prose = gather(template.generate(context))
+    except InputError:
+        raise
+    except TemplateSyntaxError as error:
+        raise InputError(_syntax_message(error)) from None
+    except RecursionError:
+        raise InputError("the placeholders in this text are nested too deeply.") from None
+    except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError) as error:
+        raise InputError(f"a placeholder in this text failed: {error}.") from None
+    _bounded(prose)
+    return prose
+
+
+def _syntax_message(error: TemplateSyntaxError) -> str:
+    if unknown := re.match(r"No filter named '(\w+)'", error.message or ""):
+        names = sorted(name for name in _sandbox().filters if name.isidentifier())
+        return f"'{unknown[1]}' is not a filter.{suggestion(unknown[1], names)}"
+    return (
+        f"a placeholder in this text cannot be read: {str(error.message).rstrip('.')}. "
+        "Write one as {{ name }}, and put plain braces between {% raw %} and {% endraw %}."
+    )
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str, names: frozenset[str]) -> Template:
+    sandbox = _sandbox()
+    tree = sandbox.parse(protect_latex(source, names, sandbox))
+    if any(tree.find_all((nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends))):
+        raise InputError("text cannot include or import a file.")
+    for loop in tuple(tree.find_all(nodes.For)):
+        loop.iter = nodes.Filter(loop.iter, "#counted", [], [], None, None, lineno=loop.lineno)
+    tree.set_environment(sandbox)
+    optional = {
+        use.node.name
+        for use in tree.find_all((nodes.Filter, nodes.Test))
+        if isinstance(use, nodes.Filter | nodes.Test)
+        and isinstance(use.node, nodes.Name)
+        and use.name in ("default", "d", "defined", "undefined")
+    }
+    assigned = {name.name for name in tree.find_all(nodes.Name) if name.ctx != "load"}
+    for name in sorted(meta.find_undeclared_variables(tree) - names - optional - assigned):
+        raise InputError(f"'{name}' is not a placeholder here.{suggestion(name, sorted(names))}")
+    return sandbox.from_string(tree)
+
+
+class _Sandbox(ProseEnvironment, ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"+", "-", "*", "/", "**", "%"})
+
+    @staticmethod
+    def concat(pieces: Iterable[str]) -> Prose:
+        prose = gather(pieces)
+        _bounded(prose)
+        return prose
+
+    def phrase(self, *pieces: object) -> object:
+        return _bounded(super().phrase(*pieces))
+
+    def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
+        # Many of SymPy's methods evaluate a string as Python.
+        if isinstance(obj, sympy.Basic):
+            return attr in ("p", "q", "numerator", "denominator")
+        is_plain_method = attr in _METHODS and isinstance(
+            obj, str | Mapping | list | tuple | LoopContext
+        )
+        return super().is_safe_attribute(obj, attr, value) and (
+            is_plain_method or not callable(value) or isinstance(value, sympy.Basic)
+        )
+
+    def wrap_str_format(self, value: object) -> None:
+        """Leave `str.format`, whose widths have no limit, to be refused like other methods."""
+
+    def unsafe_undefined(self, obj: object, attribute: str) -> Undefined:
+        raise SecurityError(f"'.{attribute}' is not allowed")
+
+    def call(self, context: Context, function: object, /, *args: object, **kw: object) -> object:
+        _spend_step()
+        return super().call(context, function, *args, **kw)
+
+    def call_binop(self, context: Context, operator: str, left: object, right: object) -> object:
+        if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
+            return self._calculate(operator, left, right)
+        if operator == "%" and isinstance(left, str):
+            return _format(left, *(right if isinstance(right, tuple) else (right,)))
+        if operator == "*":
+            repeated, times = (left, right) if isinstance(left, Sized) else (right, left)
+            if isinstance(repeated, Sized):
+                _refuse_size(_size(repeated) * exact_number(times))
+        return _bounded(super().call_binop(context, operator, left, right))
+
+    def _calculate(self, operator: str, left: object, right: object) -> object:
+        """Exactly, so that 0.1 + 0.2 is 0.3, and in decimals if either side was."""
+        function = bounded_power if operator == "**" else self.binop_table[operator]
+        exact = function(exact_number(left), exact_number(right))
+        if exact.has(sympy.zoo, sympy.nan, sympy.I):
+            raise InputError("a calculation in this text has no real value.")
+        bits = sum(max(abs(n.p), n.q).bit_length() for n in exact.atoms(sympy.Rational))
+        if bits > MOST_POWER_BITS:
+            raise InputError("a calculation in this text gives too large a number.")
+        if exact.is_Integer:
+            return int(exact)
+        in_decimals = any(
+            isinstance(side, float | Digits) or (isinstance(side, Value) and side.decimal)
+            for side in (left, right)
+        )
+        return Value(exact, decimal=True) if in_decimals else exact
+
+
+@cache
+def _sandbox() -> _Sandbox:
+    sandbox = _Sandbox()
+    sandbox.globals = {"range": _range}
+    sandbox.filters = {name: sandbox.filters[name] for name in (*_JINJA_FILTERS, *FILTERS)}
+    sandbox.filters |= {"round": _round, "format": _format, "join": _join, "#counted": _counted}
+    return sandbox
+
+
+def _range(*limits: int) -> range:
+    numbers = range(*limits)
+    if numbers[MOST_STEPS:]:
+        raise InputError(f"a range may have {MOST_STEPS:,} numbers at most.")
+    return numbers
+
+
+def _round(value: object, places: int = 0) -> object:
+    """Halves go up, as by hand."""
+    exact = exact_number(value)
+    if not (exact.is_number and exact.is_finite):
+        return value
+    scaled = sympy.floor(abs(exact) * 10 ** checked_digits(places, 0) + sympy.S.Half)
+    return Digits(Decimal(f"{sympy.sign(exact) * scaled}e-{places}"))
+
+
+def _format(pattern: str, *values: object) -> object:
+    if re.search(r"%[^a-zA-Z%]*(\d{3}|\*)", pattern):
+        raise InputError("a format may be 99 characters wide at most.")
+    _bounded(values)
+    return pattern % tuple(v.exact if isinstance(v, Value) else v for v in values)
+
+
+def _join(items: Iterable[object], separator: object = "") -> object:
+    members = tuple(items)
+    _refuse_size(_size(members) + len(members) * _size(separator))
+    return FILTERS["join"](members, separator)
+
+
+def _counted(items: Iterable[object]) -> Iterator[object]:
+    for item in items:
+        _spend_step()
+        yield item
+
+
+def _spend_step() -> None:
+    if next(_steps_left.get(), None) is None:
+        raise InputError(f"the placeholders in one text may take {MOST_STEPS:,} steps at most.")
+
+
+def _size(value: object) -> int:
+    """How many characters and items a value holds, counted no further than the limit."""
+    size, waiting = 0, [value]
+    while waiting and size <= LONGEST_TEXT:
+        match item := waiting.pop():
+            case Prose(values=members) | Phrase(members):
+                waiting += members
+            case list() | tuple() | range():
+                waiting += item
+            case Mapping():
+                waiting += item.items()
+        size += max(len(item), 1) if isinstance(item, str) else 1
+    return size
+
+
+def _refuse_size(size: int) -> None:
+    if size > LONGEST_TEXT:
+        raise InputError(f"a text may have {LONGEST_TEXT:,} characters at most.")
+
+
+def _bounded(value: object) -> object:
+    _refuse_size(_size(value))
+    return value

@@ -1,0 +1,189 @@
+"""Markdown with math, parsed into blocks that still hold a token in place of each value."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import count
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.tree import SyntaxTreeNode
+
+from derive.errors import InputError
+from derive.rendering.blocks import Block, Heading, Items, Paragraph, Part, Table, Verbatim
+from derive.rendering.inlines import Inline, Line, LineBreak, Text
+from derive.rendering.wording.prose import FIRST_TOKEN, SLOT, TOKENS
+
+DEEPEST_NESTING = 20
+
+_IN_PARAGRAPH = r"(?!\n[ \t]*\n)"
+_INLINE_BODY = rf"(?:\\.|{_IN_PARAGRAPH}[^$\\])+?"
+# Code and escapes come first, so that the dollars in them are passed over. A pair of dollars is
+# math if it hugs its content, unlike "$5 and $10", or if that content is plainly a formula.
+MATH = re.compile(
+    rf"""
+      ^[ \t]*(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n.*?(?:^[ \t]*(?P=fence)|\Z)
+    | (?<!`)(?P<ticks>`+)(?!`)(?:{_IN_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`)
+    | \$\$(?P<display>(?:\\.|[^\\])+?)\$\$
+    | \\\[(?P<display_brackets>(?:\\.|[^\\])+?)\\\]
+    | (?P<display_environment>
+        \\begin\{{(?P<name>(?:align|equation|gather|eqnarray|multline)\*?)\}}.+?\\end\{{(?P=name)\}})
+    | \\\((?P<inline_brackets>(?:\\.|[^\\])+?)\\\)
+    | \\.
+    | \$(?!\s)(?P<inline>{_INLINE_BODY})(?<!\s)\$(?!\d)
+    | (?<!\d)\$(?![\d{TOKENS}])(?=[^$]*[\\^_=|]|\ +[A-Za-z](?:\([^$]*\))?\ +\$)
+        (?P<inline_spaced>{_INLINE_BODY})\$(?![\w\\{TOKENS}])
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_TIMES = re.compile(rf"(?<=[\w){TOKENS}])\*\*?(?=[\w({TOKENS}])")
+# A macro's result ends in a newline, which must not part it from the comma that follows.
+_BREAK_BEFORE_PUNCTUATION = re.compile(r"[ \t]*\n[ \t]*(?=[,.;:?!)](?:\s|$|[,.;:?!)]))")
+
+
+@dataclass(frozen=True)
+class TypedMath:
+    latex: str
+    displayed: bool
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """Tokens are numbered in order: first the values, then `formulas`."""
+
+    blocks: tuple[Block, ...]
+    formulas: tuple[TypedMath, ...]
+
+
+def math_kind(match: re.Match[str]) -> str | None:
+    """The name of the group that holds the LaTeX, unless `MATH` found code or an escape."""
+    group = match.lastgroup or ""
+    return group if group.startswith(("inline", "display")) else None
+
+
+@lru_cache(maxsize=4096)
+def parse(markdown: str) -> Skeleton:
+    tokens = map(chr, count(FIRST_TOKEN))
+    formulas: list[TypedMath] = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        if not (kind := math_kind(match)):
+            return match[0]
+        formulas.append(TypedMath(match[kind], kind.startswith("display")))
+        return next(tokens)
+
+    # Math leaves first, or its bars would split table cells and its lines would start lists.
+    markdown = MATH.sub(set_aside, re.sub(SLOT, lambda _: next(tokens), markdown))
+    parsed = _markdown().parse(_BREAK_BEFORE_PUNCTUATION.sub("", markdown))
+    if any(token.level >= DEEPEST_NESTING - 1 for token in parsed):
+        raise InputError("the lists or quotations in this text are nested too deeply.")
+    return Skeleton(_blocks(SyntaxTreeNode(parsed).children), tuple(formulas))
+
+
+class _Markdown(MarkdownIt):
+    """Addresses are only ever printed, so they stay as typed."""
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+    def normalizeLinkText(self, link: str) -> str:
+        return link
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    markdown = _Markdown("commonmark", {"html": False, "maxNesting": DEEPEST_NESTING})
+    # A reference definition would swallow a line such as "[Hint]: symmetry".
+    markdown.enable("table").disable(["code", "reference"])
+    markdown.inline.ruler.before("emphasis", "times", _times)
+    return markdown
+
+
+def _times(state: StateInline, silent: bool) -> bool:
+    """Keep the stars of 2*3*4, but let one inside a word close emphasis, as in *n*th."""
+    if not (stars := _TIMES.match(state.src, state.pos)):
+        return False
+    run = state.delimiters[-1] if state.delimiters else None
+    if run and run.open and run.length == len(stars[0]) and state.src[stars.end()].isalpha():
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
+    return True
+
+
+def _blocks(nodes: Iterable[SyntaxTreeNode]) -> tuple[Block, ...]:
+    return tuple(block for node in nodes for block in _block(node))
+
+
+def _block(node: SyntaxTreeNode) -> Iterator[Block]:
+    match node.type:
+        case "paragraph":
+            yield Paragraph(_line(node))
+        case "heading":
+            yield Heading(_line(node), level=2)
+        case "fence":
+            yield Verbatim(node.content.removesuffix("\n"))
+        case "table":
+            yield _table(node)
+        case "ordered_list" if "start" in node.attrs:
+            for number, item in enumerate(node.children, int(node.attrs["start"])):
+                yield Part(f"{number}.", "", _blocks(item.children))
+        case "bullet_list" | "ordered_list":
+            items = tuple(_blocks(item.children) for item in node.children)
+            yield Items(items, numbered=node.type == "ordered_list")
+        case _:
+            yield from _blocks(node.children)
+
+
+def _table(node: SyntaxTreeNode) -> Table:
+    header, *rows = (row.children for section in node.children for row in section.children)
+    styles = (str(cell.attrs.get("style", "left")) for cell in header)
+    return Table(
+        tuple(map(_line, header)),
+        tuple(tuple(map(_line, row)) for row in rows),
+        align="".join(style.removeprefix("text-align:")[0] for style in styles),
+    )
+
+
+def _line(node: SyntaxTreeNode) -> Line:
+    return tuple(_inlines(node, Text("")))
+
+
+def _inlines(parent: SyntaxTreeNode, style: Text) -> Iterator[Inline]:
+    for node in parent.children:
+        match node.type:
+            case "text":
+                yield replace(style, text=re.sub(" +", " ", node.content))
+            case "softbreak":
+                yield replace(style, text=" ")
+            case "hardbreak":
+                yield LineBreak()
+            case "code_inline":
+                yield replace(style, text=node.content, code=True)
+            case "strong":
+                yield from _inlines(node, replace(style, bold=True))
+            case "em":
+                yield from _inlines(node, replace(style, italic=True))
+            case "link":
+                yield from _link(node, style)
+            case "image":
+                raise InputError(
+                    "text cannot hold an image. Describe it in words, or draw the model with "
+                    "`show: [graph]`."
+                )
+            case _:
+                yield from _inlines(node, style)
+
+
+def _link(node: SyntaxTreeNode, style: Text) -> Iterator[Inline]:
+    """Paper cannot be clicked, so the address follows the text."""
+    address = str(node.attrs["href"])
+    words = tuple(_inlines(node, style))
+    yield from words
+    if address and node.markup != "autolink" and words != (replace(style, text=address),):
+        yield replace(style, text=f" ({address})")
