@@ -63,11 +63,13 @@ def held(value: object) -> Prose:
     return Prose(SLOT, (value,))
 
 
-def gather(pieces: Iterable[str]) -> Prose:
+def gather(pieces: Iterable[object]) -> Prose:
     """Join a template's own text and what it printed."""
     skeleton: list[str] = []
     values: list[object] = []
     for piece in pieces:
+        if not isinstance(piece, str):
+            piece = held(piece)  # the result of {% call %}, which Jinja does not finalize
         if isinstance(piece, Prose):
             values += piece.values
         elif not piece.isascii():
