@@ -1,0 +1,87 @@
+"""Labels with their sizes, so that shapes can be fitted around them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from derive.notation.formulas import Formula, Fraction, Numeral, Operator, Row, Words
+from derive.notation.measure import Ruler
+from derive.notation.targets import to_unicode
+from derive.rendering.figures.geometry import Outline
+from derive.rendering.inlines import Inline, Line, Math, Text
+
+SMALL = 9
+_RADIUS = 11.5
+_LARGEST_RADIUS = 15
+_PADDING = 3
+
+
+@dataclass(frozen=True)
+class Caption:
+    line: Line
+    size: float
+    half: complex  # half its width plus i times half its height
+    plain: str
+
+
+@dataclass(frozen=True)
+class Captioner:
+    line: Callable[[object], Line]
+
+    def __call__(self, label: object, size: float = 10) -> Caption:
+        return measured(tuple(map(_slashed, self.line(label))), size)
+
+
+def measured(line: Line, size: float) -> Caption:
+    box = Ruler(display=False).box(Row(tuple(map(_formula, line))))
+    ems = complex(box.width, max(box.height, 0.85))
+    plain = "".join(
+        inline.text if isinstance(inline, Text) else to_unicode(_formula(inline)) for inline in line
+    )
+    return Caption(line, size, ems * size / 2, plain)
+
+
+def fixed(text: str, size: float = 10) -> Caption:
+    """A caption in the figure's own words or digits."""
+    return measured((Text(text),), size)
+
+
+def sentences(facts: Mapping[str, str]) -> str:
+    """Alt text: `Topic: fact.` for each fact that is not empty."""
+    return " ".join(f"{topic}: {fact}." for topic, fact in facts.items() if fact)
+
+
+def round_outlines(captions: Sequence[Caption]) -> list[Outline]:
+    """Circles of one size for short captions, and ellipses for long ones."""
+    needed = [abs(caption.half) + _PADDING / 2 for caption in captions]
+    radius = max([_RADIUS, *(need for need in needed if need <= _LARGEST_RADIUS)])
+    if any(need > _LARGEST_RADIUS for need in needed):
+        radius = _RADIUS
+    return [
+        Outline(0, complex(radius, radius) if need <= radius else _ellipse(caption.half))
+        for caption, need in zip(captions, needed, strict=True)
+    ]
+
+
+def box_outline(caption: Caption) -> Outline:
+    half = caption.half + complex(_PADDING, _PADDING)
+    return Outline(0, complex(max(half.real, 9), max(half.imag, 9)), boxed=True)
+
+
+def _ellipse(half: complex) -> complex:
+    height = max(_RADIUS, 2 * half.imag)
+    return complex(half.real / sqrt(1 - (half.imag / height) ** 2) + _PADDING, height)
+
+
+def _slashed(inline: Inline) -> Inline:
+    """1/3 on one line: stacked, its digits would be too small to read in a figure."""
+    match inline:
+        case Math(Fraction(Numeral() as top, Numeral() as bottom)):
+            return Math(Row((top, Operator("/", "ordinary"), bottom)))
+    return inline
+
+
+def _formula(inline: Inline) -> Formula:
+    if isinstance(inline, Math):
+        return inline.formula
+    return Words(inline.text if isinstance(inline, Text) else " ")

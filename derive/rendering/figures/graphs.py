@@ -1,0 +1,220 @@
+"""Bayesian networks and factor graphs."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+from derive.exact.events import Variable
+from derive.exact.expressions import Node
+from derive.rendering.blocks import Figure
+from derive.rendering.drawings import Pen
+from derive.rendering.figures.captions import (
+    SMALL,
+    Caption,
+    Captioner,
+    box_outline,
+    round_outlines,
+    sentences,
+)
+from derive.rendering.figures.geometry import Outline, bounds, straight
+from derive.rendering.figures.labelling import Request, place_labels
+from derive.rendering.figures.layers import Edge, distances
+from derive.rendering.figures.layouts import (
+    Layout,
+    joined,
+    left_to_right,
+    on_grid,
+    on_ring,
+    top_down,
+)
+from derive.rendering.figures.palette import ACCENT, BLUE, EVIDENCE, WHITE, tint
+from derive.rendering.figures.sketch import PLAIN, TEXT_WIDTH, Sketch
+
+Message: TypeAlias = tuple[Node, Node, object]  # source, target, label
+Rows: TypeAlias = Sequence[Sequence[Variable | None]]
+
+_GROWTH = (1.3, 1.6, 2, 2.5, 3.2, 4)  # of the gaps, until every message has room
+_LONGEST_ROW = 260  # a wider chain would leave no room for tables beside it
+_MARKED = Pen(ACCENT, 1.6)
+
+
+class _Graph:
+    """Nodes, numbered in the order given, with their captions and the messages between them."""
+
+    def __init__(self, caption: Captioner, nodes: Iterable[Node], messages: Iterable[Message]):
+        self.number = {node: index for index, node in enumerate(nodes)}
+        self.captions = [caption(node) for node in self.number]
+        self.messages: list[tuple[Edge, Caption]] = [
+            ((self.number[source], self.number[target]), caption(label, SMALL))
+            for source, target, label in messages
+        ]
+
+    def names(self, nodes: Iterable[Node], separator: str = ", ") -> str:
+        return separator.join(self.captions[self.number[node]].plain for node in nodes)
+
+    def arrows(self, edges: Iterable[Edge]) -> str:
+        return ", ".join(f"{self.captions[a].plain} → {self.captions[b].plain}" for a, b in edges)
+
+    def chosen(self, nodes: Iterable[Node]) -> list[Node]:
+        wanted = set(nodes)
+        return [node for node in self.number if node in wanted]
+
+    def draw_messages(self, sketch: Sketch, arrange: Callable[[float], Layout]) -> Layout:
+        """Draws them on the tightest layout that has room, and returns that layout."""
+        if not self.messages:
+            return arrange(1)
+        for growth in _GROWTH:
+            layout = arrange(growth)
+            requests = [self._request(layout, *message) for message in self.messages]
+            spots = list(place_labels(layout, requests))
+            if all(spot.is_clear for spot in spots):
+                break
+        for (edge, caption), spot in zip(self.messages, spots, strict=True):
+            ends = spot.arrow if edge in layout.edges else spot.arrow[::-1]
+            sketch.arrow(straight(*ends), Pen(BLUE, 0.7), head=4.5)
+            sketch.text(spot.box.centre, caption, colour=BLUE)
+        return layout
+
+    def draw_nodes(
+        self, sketch: Sketch, layout: Layout, shaded: Collection[Node], marked: Collection[Node]
+    ) -> None:
+        for node, outline, caption in zip(self.number, layout.nodes, self.captions, strict=True):
+            fill = EVIDENCE if node in shaded else tint(BLUE, 0.12) if outline.boxed else WHITE
+            sketch.outline(outline, _MARKED if node in marked else PLAIN, fill)
+            sketch.text(outline.centre, caption)
+
+    def _request(self, layout: Layout, sent: Edge, caption: Caption) -> Request:
+        edge, side = (sent, 1) if sent in layout.edges else (sent[::-1], -1)
+        answered = any(other == sent[::-1] for other, _ in self.messages)
+        outward = layout.outer_side(edge)
+        return Request(edge, caption.half, (side,) if answered else (outward, -outward), True)
+
+
+def network(
+    caption: Captioner,
+    parents: Mapping[Variable, Sequence[Variable]],
+    shaded: Iterable[Variable],
+    marked: Iterable[Variable],
+    path: Sequence[Variable],
+    messages: Iterable[Message],
+    rows: Rows | None,
+) -> Figure:
+    on_rows = [variable for row in rows or () for variable in row if variable]
+    variables = dict.fromkeys([*parents, *(p for ps in parents.values() for p in ps), *on_rows])
+    graph = _Graph(caption, variables, messages)
+    edges = tuple((graph.number[p], graph.number[v]) for v, ps in parents.items() for p in ps)
+    outlines = tuple(round_outlines(graph.captions))
+    grey, ringed = graph.chosen(shaded), graph.chosen(marked)
+
+    def arrange(growth: float) -> Layout:
+        if rows:
+            cells = _cells(rows, variables)
+            return joined(on_grid(outlines, cells, (24 + 22j) * growth), edges)
+        return _arranged(outlines, edges, growth)
+
+    sketch = Sketch()
+    layout = graph.draw_messages(sketch, arrange)
+    walked = {frozenset(graph.number[node] for node in step) for step in pairwise(path)}
+    for edge in sorted(edges, key=lambda edge: frozenset(edge) in walked):
+        if frozenset(edge) in walked:
+            sketch.arrow(layout.edges[edge], Pen(ACCENT, 1.8), head=8.5)
+        else:
+            sketch.arrow(layout.edges[edge])
+    graph.draw_nodes(sketch, layout, grey, ringed)
+    linked = {index for edge in edges for index in edge}
+    facts = {
+        "Graph": graph.arrows(edges),
+        "With no edge": graph.names(v for v in variables if graph.number[v] not in linked),
+        "Shaded": graph.names(grey),
+        "Outlined": graph.names(ringed),
+        "Marked path": graph.names(path, " – "),
+        "Messages": graph.arrows(edge for edge, _ in graph.messages),
+    }
+    return Figure(sketch.drawing(), sentences(facts))
+
+
+def bare_nodes(
+    caption: Captioner, variables: Iterable[Variable], shaded: Iterable[Variable]
+) -> Figure:
+    """A ring in alphabetical order: it hints at no edge, and any two nodes can be joined."""
+    graph = _Graph(caption, sorted(variables, key=lambda v: (len(v.name), v.name)), ())
+    outlines = on_ring(round_outlines(graph.captions), range(len(graph.number)), 46)
+    sketch, grey = Sketch(), graph.chosen(shaded)
+    graph.draw_nodes(sketch, Layout(tuple(outlines), {}), grey, ())
+    facts = {"Nodes to join with arrows": graph.names(graph.number), "Shaded": graph.names(grey)}
+    return Figure(sketch.drawing(), sentences(facts))
+
+
+def factor_graph(
+    caption: Captioner,
+    factors: Mapping[Node, Sequence[Variable]],
+    shaded: Iterable[Variable],
+    messages: Iterable[Message],
+) -> Figure:
+    variables = dict.fromkeys(variable for scope in factors.values() for variable in scope)
+    graph = _Graph(caption, [*variables, *factors], messages)
+    links = [(graph.number[f], graph.number[v]) for f, scope in factors.items() for v in scope]
+    outlines = (
+        *round_outlines(graph.captions[: len(variables)]),
+        *map(box_outline, graph.captions[len(variables) :]),
+    )
+    apart = distances(len(outlines), links)
+
+    def arrange(growth: float) -> Layout:
+        layout = left_to_right(outlines, _away_from(max, apart, links), (24 + 20j) * growth)
+        low, high = bounds(node.centre for node in layout.nodes)
+        if (high - low).real <= TEXT_WIDTH:
+            return layout
+        return top_down(outlines, _away_from(min, apart, links), (28 + 20j) * growth)
+
+    sketch, grey = Sketch(), graph.chosen(shaded)
+    layout = graph.draw_messages(sketch, arrange)
+    for curve in layout.edges.values():
+        sketch.curve(curve)
+    graph.draw_nodes(sketch, layout, grey, ())
+    scopes = (f"{graph.names([f])} is joined to {graph.names(s)}" for f, s in factors.items() if s)
+    facts = {
+        "Factor graph": "; ".join(scopes),
+        "Shaded": graph.names(grey),
+        "Messages": graph.arrows(edge for edge, _ in graph.messages),
+    }
+    return Figure(sketch.drawing(), sentences(facts))
+
+
+def _arranged(outlines: tuple[Outline, ...], edges: tuple[Edge, ...], growth: float) -> Layout:
+    count = len(outlines)
+    if 4 <= count <= 7 and len(edges) >= 0.85 * count * (count - 1) / 2:
+        return joined(on_ring(outlines, _downward_seats(count, edges), 36 * growth), edges)
+    is_chain = len({a for a, _ in edges}) == len({b for _, b in edges}) == len(edges) == count - 1
+    if is_chain and sum(2 * node.half.real + 24 for node in outlines) <= _LONGEST_ROW:
+        return left_to_right(outlines, edges, (24 + 24j) * growth)
+    return top_down(outlines, edges, (38 + 24j if count <= 6 else 30 + 20j) * growth)
+
+
+def _downward_seats(count: int, edges: Sequence[Edge]) -> list[int]:
+    """Seats on a ring such that no edge points up."""
+    waiting, seats = list(range(count)), {}
+    for turn in range(count):
+        node = next(n for n in waiting if not any(b == n and a in waiting for a, b in edges))
+        waiting.remove(node)
+        # Left and right in turn. An odd ring has one seat at the top, and an even ring two.
+        seats[node] = -((turn + 1) // 2) if turn % 2 == count % 2 else (turn + 1) // 2
+    return [seats[node] for node in range(count)]
+
+
+def _cells(rows: Rows, variables: Iterable[Variable]) -> list[complex]:
+    cells = {v: complex(x, y) for y, row in enumerate(rows) for x, v in enumerate(row) if v}
+    return [cells[variable] for variable in variables]
+
+
+def _away_from(
+    pick: Callable[[Iterable[int]], int], apart: Sequence[Mapping[int, int]], links: Sequence[Edge]
+) -> tuple[Edge, ...]:
+    """Each link directed away from a root: an end of its part (max) or the centre (min)."""
+    reach = [max(row.values()) for row in apart]
+    edges = []
+    for a, b in links:
+        wanted = pick(reach[node] for node in apart[a])
+        depth = apart[min(node for node in apart[a] if reach[node] == wanted)]
+        edges.append((a, b) if depth[a] < depth[b] else (b, a))
+    return tuple(edges)

@@ -1,0 +1,128 @@
+"""Figures in rows and columns: the trellis of a hidden Markov model, and a confusion matrix."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, product
+
+from derive.rendering.blocks import Figure
+from derive.rendering.drawings import BLACK, Pen
+from derive.rendering.figures.captions import SMALL, Captioner, box_outline, fixed, sentences
+from derive.rendering.figures.geometry import Curve, Outline, between, straight
+from derive.rendering.figures.layouts import largest
+from derive.rendering.figures.palette import ACCENT, BLUE, DARK, FAINT, WHITE, tint
+from derive.rendering.figures.sketch import PLAIN, TEXT_WIDTH, Sketch
+
+_DOT = Outline(0, 7 + 7j)
+_COLUMN_GAPS = (20, 46)  # least and most
+_ROW_GAP = 16
+_WIDEST_LEVEL_NAMES = 340  # beyond this, a confusion matrix turns its column names upright
+
+
+def trellis(
+    caption: Captioner,
+    states: Sequence[str],
+    columns: Sequence[object],
+    values: Sequence[Sequence[object]] | None,
+    paths: Sequence[Sequence[str]],
+    pointers: Iterable[tuple[int, str, str]],
+    observations: Sequence[object],
+) -> Figure:
+    names = {state: caption(state) for state in states}
+    heads, feet = [caption(c) for c in columns], [caption(o) for o in observations]
+    inside = {
+        (t, state): caption(value, SMALL)
+        for t, column in enumerate(values or ())
+        for state, value in zip(states, column, strict=True)
+    }
+    node = Outline(0, largest([*map(box_outline, inside.values())]), True) if inside else _DOT
+    spare = TEXT_WIDTH - 2 * max(name.half.real for name in names.values()) - 12
+    gap = (spare - 2 * node.half.real * len(heads)) / max(len(heads) - 1, 1)
+    across = 2 * node.half.real + min(max(gap, _COLUMN_GAPS[0]), _COLUMN_GAPS[1])
+    across = max([across, *(2 * text.half.real + 8 for text in heads + feet)])
+    down = 2 * node.half.imag + _ROW_GAP
+    nodes = {
+        (t, state): node.moved(complex(t * across, -row * down))
+        for t, (row, state) in product(range(len(heads)), enumerate(states))
+    }
+    # Tied paths share a colour: any route along their edges is another of the ties.
+    best = {(t + 1, *step): True for path in paths for t, step in enumerate(pairwise(path))}
+    visited = {stop for path in paths for stop in enumerate(path)}
+    kept = {(t, source, target) for t, source, target in pointers}
+
+    sketch = Sketch()
+    steps = product(range(1, len(heads)), states, states)
+    for step in sorted(steps, key=lambda step: (step in best, step in kept)):
+        curve = _transition(nodes[step[0] - 1, step[1]], nodes[step[0], step[2]])
+        if step in best:
+            sketch.arrow(curve, Pen(ACCENT, 1.7), head=7.5)
+        elif step in kept:
+            sketch.arrow(curve, Pen(DARK, 0.8), head=5.5)
+        else:
+            sketch.curve(curve, Pen(FAINT, 0.5))
+    for stop, outline in nodes.items():
+        pen, fill = (Pen(ACCENT, 1.3), tint(ACCENT, 0.13)) if stop in visited else (PLAIN, WHITE)
+        sketch.outline(outline, pen, fill)
+        if stop in inside:
+            sketch.text(outline.centre, inside[stop])
+    for row, name in enumerate(names.values()):
+        sketch.text(complex(-node.half.real - 8, -row * down), name, align="right")
+    edge = node.half.imag + 11
+    for texts, y in ((heads, edge), (feet, -(len(states) - 1) * down - edge)):
+        for t, text in enumerate(texts):
+            sketch.text(complex(t * across, y), text)
+
+    facts = {
+        "Trellis with the states": ", ".join(name.plain for name in names.values()),
+        "Columns": ", ".join(head.plain for head in heads),
+        "Observed": ", ".join(foot.plain for foot in feet),
+        "Marked": "; ".join(" → ".join(names[state].plain for state in path) for path in paths),
+    }
+    return Figure(sketch.drawing(), sentences(facts))
+
+
+def _transition(source: Outline, target: Outline) -> Curve:
+    """From side to side, and so clear of the other nodes in both columns."""
+    lean = max(-0.5, min(0.5, (target.centre - source.centre).imag / 120))
+    offset = complex(source.half.real, lean * source.half.imag)
+    if source.boxed:
+        return straight(source.centre + offset, target.centre - offset)
+    return between(straight(source.centre, target.centre), source, target)
+
+
+def confusion(
+    caption: Captioner, classes: Sequence[str], counts: Sequence[Sequence[int]]
+) -> Figure:
+    names = [caption(name, SMALL) for name in classes]
+    most = max(max(row) for row in counts)
+    longest = 2 * max(name.half.real for name in names)
+    level = len(names) * (longest + 8) <= _WIDEST_LEVEL_NAMES and longest <= 64
+    cell = complex(
+        max(28, 2 * fixed(str(most)).half.real + 8, longest + 8 if level else 0),
+        28 if len(names) <= 8 else 20,
+    )
+    size = cell * len(names)
+
+    sketch = Sketch()
+    for row, column in product(range(len(names)), repeat=2):
+        centre = complex((column + 0.5) * cell.real, -(row + 0.5) * cell.imag)
+        share = counts[row][column] / (most or 1)
+        # A darker shade than this would make black figures hard to read.
+        shade = tint(BLUE, 0.08 + 0.52 * share) if share else WHITE
+        sketch.outline(Outline(centre, cell / 2, boxed=True), Pen(FAINT, 0.4), shade)
+        sketch.text(centre, fixed(str(counts[row][column])), colour=BLACK if share else "707070")
+    sketch.outline(Outline(size.conjugate() / 2, size / 2, boxed=True))
+    for index, name in enumerate(names):
+        sketch.text(complex(-5, -(index + 0.5) * cell.imag), name, align="right")
+        x = (index + 0.5) * cell.real
+        if level:
+            sketch.text(complex(x, 9), name)
+        else:
+            sketch.text(complex(x, 5), name, align="left", upwards=True)
+    sketch.text(complex(size.real / 2, 24 if level else longest + 16), fixed("Predicted class"))
+    sketch.text(complex(-longest - 17, -size.imag / 2), fixed("True class"), upwards=True)
+
+    facts = {
+        "Confusion matrix, with columns for the predictions": ", ".join(n.plain for n in names)
+    }
+    for name, tallies in zip(names, counts, strict=True):
+        facts[f"True class {name.plain}"] = ", ".join(map(str, tallies))
+    return Figure(sketch.drawing(), sentences(facts))

@@ -1,0 +1,141 @@
+"""The state diagram of a Markov chain."""
+
+import cmath
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from math import tau
+
+from derive.rendering.blocks import Figure
+from derive.rendering.figures.captions import SMALL, Captioner, round_outlines, sentences
+from derive.rendering.figures.geometry import (
+    Curve,
+    Outline,
+    direction_on,
+    stretched,
+    unit,
+)
+from derive.rendering.figures.labelling import Request, Spot, place_labels
+from derive.rendering.figures.layers import Edge
+from derive.rendering.figures.layouts import Layout, arc, largest
+from derive.rendering.figures.palette import WHITE, series_colour, tint
+from derive.rendering.figures.sketch import Sketch
+from derive.rendering.figures.state_places import crossings, state_places
+
+# Gaps between states to try in turn. Where edges crowd, a label stands in a break of its edge.
+_GAPS_BESIDE = (34, 48, 62, 78, 96)
+_GAPS_ON_EDGE = (70, 90, 110, 135, 165, 200)
+_MOST_CROSSINGS_BESIDE = 2
+_LOOP = 26 + 17j  # its control points: outwards, and to each side
+_DIRECTIONS = 24
+_ALONG_EDGE = tuple(0.5 - step / 50 for step in sorted(range(-15, 21), key=abs))
+
+
+def state_diagram(
+    caption: Captioner,
+    states: Sequence[str],
+    edges: Mapping[tuple[str, str], object],
+    groups: Iterable[Iterable[str]],
+) -> Figure:
+    names = {state: caption(state) for state in states}
+    labels = {pair: caption(label, SMALL) for pair, label in edges.items()}
+    number = {state: index for index, state in enumerate(states)}
+    sizes = tuple(((number[a], number[b]), label.half) for (a, b), label in labels.items())
+    layout, spots = _arranged(tuple(round_outlines(list(names.values()))), sizes)
+    classes = [[state for state in states if state in group] for group in map(set, groups)]
+    fills = {s: tint(series_colour(i), 0.28) for i, group in enumerate(classes) for s in group}
+
+    sketch = Sketch()
+    for curve in layout.edges.values():
+        sketch.arrow(curve)
+    for (a, b), label in labels.items():
+        box = spots[number[a], number[b]].box
+        sketch.outline(Outline(box.centre, box.half + 0.8 + 0.8j, boxed=True), None, WHITE)
+        sketch.text(box.centre, label)
+    for state, outline in zip(states, layout.nodes, strict=True):
+        sketch.outline(outline, fill=fills.get(state, WHITE))
+        sketch.text(outline.centre, names[state])
+    moves = (f"{names[a].plain} → {names[b].plain} ({c.plain})" for (a, b), c in labels.items())
+    facts = {
+        "State diagram": ", ".join(moves),
+        "Classes": ", ".join("{" + ", ".join(names[s].plain for s in c) + "}" for c in classes),
+    }
+    return Figure(sketch.drawing(), sentences(facts))
+
+
+@lru_cache(maxsize=256)
+def _arranged(
+    outlines: tuple[Outline, ...], sizes: tuple[tuple[Edge, complex], ...]
+) -> tuple[Layout, Mapping[Edge, Spot]]:
+    """The smallest diagram in which every label is clear, or else the largest one tried."""
+    halves = dict(sizes)
+    links = tuple(sorted({(min(edge), max(edge)) for edge in halves if edge[0] != edge[1]}))
+    places = state_places(len(outlines), links)
+    attempts = [(gap, True) for gap in _GAPS_ON_EDGE]
+    if crossings(places, links) <= _MOST_CROSSINGS_BESIDE:
+        is_line = not any(place.imag for place in places)
+        attempts[:0] = [(gap, False) for gap in _GAPS_BESIDE[0 if is_line else 1 :]]
+    widest = max((half.real for half in halves.values()), default=0)
+    for gap, on_edge in attempts:
+        pitch = 2 * largest(outlines) + complex(gap + max(2 * widest - 24, 0), gap)
+        pitch = complex(pitch.real, max(pitch.imag, 0.7 * pitch.real))
+        nodes = [o.moved(stretched(at, pitch)) for o, at in zip(outlines, places, strict=True)]
+        layout = _with_edges(nodes, list(halves), on_edge)
+        requests = [_request(layout, edge, half, on_edge) for edge, half in sizes]
+        requests.sort(key=lambda request: len(request.along) * len(request.sides))
+        spots = {}
+        for request, spot in zip(requests, place_labels(layout, requests), strict=True):
+            spots[request.edge] = spot
+            if not spot.is_clear and (gap, on_edge) != attempts[-1]:
+                break
+        else:
+            break
+    return layout, spots
+
+
+def _with_edges(nodes: Sequence[Outline], edges: Sequence[Edge], on_edge: bool) -> Layout:
+    curves = {}
+    for a, b in edges:
+        if a != b:
+            length = abs(nodes[a].centre - nodes[b].centre)
+            bulge = min(max(0.1 * length, 8), 12 if on_edge else 10)
+            curves[a, b] = arc(nodes, (a, b), bulge if (b, a) in edges else 0)
+    middle = sum(node.centre for node in nodes) / len(nodes)
+    loops = {}
+    for state in (a for a, b in edges if a == b):
+        taken = [direction_on(curve, 0) for (a, _), curve in curves.items() if a == state]
+        taken += [-direction_on(curve, 1) for (_, b), curve in curves.items() if b == state]
+        loops[state, state] = _loop(
+            nodes[state], _free_direction(taken, nodes[state].centre - middle)
+        )
+    return Layout(tuple(nodes), curves | loops)
+
+
+def _free_direction(taken: Sequence[complex], outward: complex) -> complex:
+    """Far from the state's other edges; where that leaves a choice, outward or up."""
+
+    def merit(direction: complex) -> float:
+        nearest = min((abs(cmath.phase(other / direction)) for other in taken), default=0)
+        outwards = (direction / unit(outward)).real if abs(outward) > 1 else 0
+        return (
+            round(nearest + 0.3 * outwards + 0.02 * direction.imag, 4) if taken else direction.imag
+        )
+
+    return max((cmath.rect(1, tau * step / _DIRECTIONS) for step in range(_DIRECTIONS)), key=merit)
+
+
+def _loop(node: Outline, direction: complex) -> Curve:
+    """A clockwise loop, standing where the outline faces that way."""
+    foot = node.rim(stretched(stretched(direction, node.half), node.half))
+    start, end = (node.rim(foot + side * direction * 5j - node.centre) for side in (1, -1))
+    return ((start, foot + direction * _LOOP, foot + direction * _LOOP.conjugate(), end),)
+
+
+def _request(layout: Layout, edge: Edge, half: complex, on_edge: bool) -> Request:
+    if edge[0] == edge[1]:
+        return Request(edge, half, (1,), along=(0.5, 0.42, 0.58))
+    if on_edge:
+        return Request(edge, half, (0,), along=_ALONG_EDGE)
+    if edge[::-1] in layout.edges:
+        return Request(edge, half, (1,))
+    outward = layout.outer_side(edge)
+    return Request(edge, half, (outward, -outward))
