@@ -137,6 +137,24 @@ def spread(formula: Formula) -> list[Formula]:
     return [single for item in formula.items for single in spread(item)]
 
 
+def role_of(formula: Formula | None) -> Role | None:
+    """The role of a sign, with or without scripts."""
+    if isinstance(formula, Scripts):
+        return role_of(formula.base)
+    return formula.role if isinstance(formula, Operator) else None
+
+
+def outermost(items: Iterable[Formula]) -> list[tuple[int, Formula]]:
+    """The items outside all plain brackets, each with its place."""
+    found, depth = [], 0
+    for place, item in enumerate(items):
+        role = role_of(item)
+        depth += (role == "opening") - (role == "closing")
+        if depth <= 0 and role != "closing":
+            found.append((place, item))
+    return found
+
+
 def is_tall(formula: Formula) -> bool:
     """Whether brackets of the ordinary size would be too short for it."""
     match formula:

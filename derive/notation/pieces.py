@@ -43,33 +43,29 @@ def at_line_start(piece: Piece) -> Piece:
     return piece
 
 
-def _role(item: f.Formula) -> f.Role | None:
-    if isinstance(item, f.Scripts):
-        return _role(item.base)
-    return item.role if isinstance(item, f.Operator) else None
-
-
 def _best_cuts(items: Piece) -> list[int]:
     """The places of the best kind among those inside the fewest brackets."""
     ranked: dict[tuple[int, int], list[int]] = {}
     depth = 0
     for place, (before, item) in enumerate(pairwise(items), start=1):
-        depth += (_role(before) == "opening") - (_role(before) == "closing")
+        depth += (f.role_of(before) == "opening") - (f.role_of(before) == "closing")
         if (kind := _kind_of_cut(before, item)) is not None:
             ranked.setdefault((depth, kind), []).append(place)
     return ranked[min(ranked)] if ranked else []
 
 
 def _kind_of_cut(before: f.Formula, item: f.Formula) -> int | None:
-    if _role(before) in ("opening", "relation", "binary", "prefix") or isinstance(before, f.Gap):
+    if f.role_of(before) in ("opening", "relation", "binary", "prefix") or isinstance(
+        before, f.Gap
+    ):
         return None
     if isinstance(item, f.Gap):
         return _PRODUCT if item.product else _WIDE_GAP if item.ems >= 1 else _GAP
-    if _role(before) == "punctuation":
+    if f.role_of(before) == "punctuation":
         return _COMMA
-    if _role(item) == "relation":
+    if f.role_of(item) == "relation":
         return _RELATION
-    if _role(item) == "binary":
+    if f.role_of(item) == "binary":
         return _SUM if item in (f.PLUS, f.MINUS) else _PRODUCT
     return None
 
@@ -117,6 +113,6 @@ def _last_resort(items: Piece) -> list[int]:
     solid = [
         place
         for place, item in enumerate(items)
-        if not isinstance(item, f.Gap | f.Operator) or _role(item) in ("large", "function")
+        if not isinstance(item, f.Gap | f.Operator) or f.role_of(item) in ("large", "function")
     ]
     return solid[1:] if len(solid) > 1 or len(items) < 8 else [len(items) // 2]

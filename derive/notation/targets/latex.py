@@ -94,10 +94,10 @@ def _row(items: list[f.Formula]) -> str:
     parts: list[str] = []
     before: f.Formula | None = None
     for item in items:
-        text, role = to_latex(item), _role(item)
+        text, role = to_latex(item), f.role_of(item)
         if role == "binary" and before is None:
             text = "{}" + text  # or TeX would space it as a sign
-        elif role == "prefix" and text in "+-" and before and _role(before) not in _NO_OPERAND:
+        elif role == "prefix" and text in "+-" and before and f.role_of(before) not in _NO_OPERAND:
             text = f"{{{text}}}"
         if parts and text and _needs_space(parts[-1], before, item):
             parts.append(" ")
@@ -109,20 +109,14 @@ def _row(items: list[f.Formula]) -> str:
 
 
 def _needs_space(written: str, before: f.Formula | None, item: f.Formula) -> bool:
-    if _role(item) in ("punctuation", "closing"):
+    if f.role_of(item) in ("punctuation", "closing"):
         return False
-    if {_role(item), _role(before)} & {"relation", "binary"}:
+    if {f.role_of(item), f.role_of(before)} & {"relation", "binary"}:
         return ":" not in (written, getattr(item, "text", ""))
-    if _role(before) in ("punctuation", "large"):
+    if f.role_of(before) in ("punctuation", "large"):
         return True
-    opens = _role(item) == "opening" or isinstance(item, f.Fenced | f.Gap)
+    opens = f.role_of(item) == "opening" or isinstance(item, f.Fenced | f.Gap)
     return not opens and bool(_ENDS_IN_COMMAND.search(written))
-
-
-def _role(item: f.Formula | None) -> f.Role | None:
-    if isinstance(item, f.Scripts):
-        return _role(item.base)
-    return item.role if isinstance(item, f.Operator) else None
 
 
 def _scripts(scripts: f.Scripts) -> str:

@@ -59,43 +59,26 @@ def _script(script: f.Formula | None, mark: str, small: dict[str, str]) -> str:
     return mark + (text if text.isalnum() and not isinstance(script, f.Row) else f"{{{text}}}")
 
 
-def _role(item: f.Formula) -> f.Role | None:
-    if isinstance(item, f.Scripts):
-        return _role(item.base)
-    return item.role if isinstance(item, f.Operator) else None
-
-
-def _outside_brackets(formula: f.Formula) -> list[f.Formula]:
-    outside, depth = [], 0
-    for item in f.spread(formula):
-        role = _role(item)
-        depth += (role == "opening") - (role == "closing")
-        if depth <= 0 and role != "closing":
-            outside.append(item)
-    return outside
-
-
 def _is_product(formula: f.Formula) -> bool:
     """Whether it is a run of factors with no sign between them."""
-    return not any(
-        _role(item) or isinstance(item, f.Fraction) for item in _outside_brackets(formula)
-    )
+    outside = f.outermost(f.spread(formula))
+    return not any(f.role_of(item) or isinstance(item, f.Fraction) for _, item in outside)
 
 
 def _is_unit(formula: f.Formula) -> bool:
-    return _is_product(formula) and len(_outside_brackets(formula)) == 1
+    return _is_product(formula) and len(f.outermost(f.spread(formula))) == 1
 
 
 def _row(items: list[f.Formula], spaced: bool) -> str:
     text, space_due = "", False
     for place, item in enumerate(items):
-        role = _role(item)
+        role = f.role_of(item)
         is_infix = spaced and role in ("relation", "binary")
         opens = role == "opening" or isinstance(item, f.Fenced)
         after_function = (
             place > 0
             and isinstance(items[place - 1], f.Operator)
-            and _role(items[place - 1]) == "function"
+            and f.role_of(items[place - 1]) == "function"
         )
         wanted = is_infix or (space_due and not (opens and after_function))
         if wanted and text and not text.endswith(" ") and not isinstance(item, f.Gap):
@@ -111,7 +94,7 @@ def _touches_a_factor(items: list[f.Formula], place: int) -> bool:
     for side in (range(place - 1, -1, -1), range(place + 1, len(items))):
         neighbour = next((items[i] for i in side if not isinstance(items[i], f.Gap)), None)
         if neighbour and (
-            _role(neighbour) not in _SEPARATING or getattr(neighbour, "text", "") in ("/", "÷")
+            f.role_of(neighbour) not in _SEPARATING or getattr(neighbour, "text", "") in ("/", "÷")
         ):
             return True
     return False

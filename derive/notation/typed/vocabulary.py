@@ -1,0 +1,137 @@
+"""The commands and characters that typed mathematics may hold."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from derive.errors import InputError
+from derive.notation.formulas import (
+    MINUS,
+    Face,
+    Formula,
+    Gap,
+    Letters,
+    Operator,
+    Role,
+    Row,
+    Scripts,
+)
+from derive.notation.signs import (
+    FUNCTIONS,
+    GREEK,
+    NOT_PERPENDICULAR,
+    SIGN_BY_CHARACTER,
+    SIGN_BY_COMMAND,
+)
+
+
+def _commands(names: str) -> list[str]:
+    return ["\\" + name for name in names.split()]
+
+
+_EIGHTEENTHS_OF_AN_EM = {
+    **{"~": 6, "\\ ": 6, r"\,": 3, r"\:": 4, r"\>": 4, r"\;": 5, r"\!": -3},
+    **{r"\thinspace": 3, r"\enspace": 9, r"\quad": 18, r"\qquad": 36},
+}
+_SAME_AS = {
+    **{"-": "−", "–": "−", "*": "∗", "·": "⋅", "•": "∙", "⟂": "⊥", "⩽": "≤", "⩾": "≥", "⁄": "/"},
+    **{"〈": "⟨", "〉": "⟩", "∶": ":", r"\colon": ":", r"\vert": "|", r"\|": "‖"},
+    **{
+        r"\lbrace": "{",
+        r"\rbrace": "}",
+        r"\lbrack": "[",
+        r"\rbrack": "]",
+        r"\lt": "<",
+        r"\gt": ">",
+    },
+    **dict.fromkeys(_commands("indep independent Perp"), "⫫"),
+    **{"\\" + special: special for special in "{}%$#&_"},
+}
+_BARS: dict[str, tuple[str, Role]] = {
+    r"\lvert": ("|", "opening"),
+    r"\rvert": ("|", "closing"),
+    r"\lVert": ("‖", "opening"),
+    r"\rVert": ("‖", "closing"),
+}
+
+ATOMS: dict[str, Formula] = {
+    **SIGN_BY_CHARACTER,
+    **{typed: SIGN_BY_CHARACTER[sign] for typed, sign in _SAME_AS.items()},
+    **{typed: Operator(*bar) for typed, bar in _BARS.items()},
+    **{typed: Gap(size / 18) for typed, size in _EIGHTEENTHS_OF_AN_EM.items()},
+    **{"\\" + name: sign for name, sign in SIGN_BY_COMMAND.items()},
+    **{"\\" + name: Letters(letter) for name, letter in GREEK.items()},
+    **{letter: Letters(letter) for letter in GREEK.values()},
+    **{"\\" + name: Operator(name, "function") for name in (*FUNCTIONS, "argmax", "argmin")},
+    **dict.fromkeys(_commands("mod bmod"), Row((Gap(4 / 18), Operator("mod", "function")))),
+    **dict.fromkeys(("°", r"\degree"), Scripts(Row(()), above=Operator("∘", "ordinary"))),
+    **dict.fromkeys(("≔", r"\coloneqq"), Row((SIGN_BY_CHARACTER[":"], SIGN_BY_CHARACTER["="]))),
+    r"\nperp": Operator(NOT_PERPENDICULAR, "relation"),
+    r"\textminus": MINUS,
+    "µ": Letters("μ"),
+    "∆": Letters("Δ"),
+}
+
+FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
+BINOMIALS = _commands("binom dbinom tbinom")
+STACKS = _commands("overset stackrel underset")
+TEXTS = _commands("text textrm textnormal textup textsf texttt textsc mbox")
+TEXT_FACES: dict[str, Face] = {r"\textit": "italic", r"\emph": "italic", r"\textbf": "bold"}
+FACES: dict[str, Face] = {
+    **dict.fromkeys(_commands("mathrm mathsf mathtt"), "upright"),
+    **dict.fromkeys(_commands("mathbf boldsymbol bm"), "bold"),
+    **dict.fromkeys(_commands("mathbb mathbbm mathds"), "blackboard"),
+    **dict.fromkeys(_commands("mathcal mathscr"), "calligraphic"),
+    r"\mathit": "italic",
+}
+ACCENTS: dict[str, Literal["bar", "hat", "tilde", "vec", "dot"]] = {
+    **dict.fromkeys(_commands("bar overline"), "bar"),
+    **dict.fromkeys(_commands("hat widehat"), "hat"),
+    **dict.fromkeys(_commands("tilde widetilde"), "tilde"),
+    **dict.fromkeys(_commands("vec overrightarrow"), "vec"),
+    r"\dot": "dot",
+}
+# They adjust sizes and numbering, which the page decides for itself.
+IGNORED = [
+    *_commands("displaystyle textstyle limits nolimits nonumber notag middle"),
+    *(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")),
+]
+WRAPPERS = _commands("mathop mathrel mathbin mathord ensuremath")
+COMMANDS = [
+    *(name for name in ATOMS if name.startswith("\\")),
+    *(*FRACTIONS, *BINOMIALS, *STACKS, *TEXTS, *TEXT_FACES, *FACES, *ACCENTS, *IGNORED, *WRAPPERS),
+    *_commands("sqrt left right not operatorname"),
+]
+
+GRID_BRACKETS = {
+    **dict.fromkeys(("matrix", "smallmatrix", "array"), ("", "")),
+    "pmatrix": ("(", ")"),
+    "bmatrix": ("[", "]"),
+    "Bmatrix": ("{", "}"),
+    "vmatrix": ("|", "|"),
+    "cases": ("{", ""),
+}
+DISPLAYS = ("aligned", "align", "gather", "gathered", "split", "equation", "eqnarray", "multline")
+
+# The accented letters of the T1 encoding, in which pdfLaTeX sets the pages.
+_LATIN_LETTER = re.compile(r"(?![ĦħĸĿŀŉŦŧſ×÷])[A-Za-zÀ-ž]")
+_ALPHABETS: dict[str, Face] = {"DOUBLE": "blackboard", "SCRIPT": "calligraphic", "BOLD": "bold"}
+
+
+def letter(character: str) -> Formula:
+    """A letter typed as itself, such as x, é or ℝ."""
+    plain = unicodedata.normalize("NFKC", character)
+    if not (_LATIN_LETTER.fullmatch(plain) or plain in GREEK.values()):
+        raise InputError(
+            f"the character {character} (U+{ord(character):04X}) cannot be set in a formula. "
+            r"Put it outside the dollars, or in \text{…}."
+        )
+    name = unicodedata.name(character, "")
+    return in_face(plain, next((face for key, face in _ALPHABETS.items() if key in name), "italic"))
+
+
+def in_face(text: str, face: Face) -> Letters:
+    """LaTeX's blackboard and calligraphic alphabets have capitals only."""
+    if face in ("blackboard", "calligraphic") and not re.fullmatch("[A-Z]+", text):
+        face = "bold" if face == "blackboard" else "italic"
+    return Letters(text, face)
