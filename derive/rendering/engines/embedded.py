@@ -1,0 +1,62 @@
+"""The Typst engine, which runs inside this process and brings its own fonts."""
+
+import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING
+
+from derive.errors import InputError, Location
+from derive.notation.escaping import typst_string
+from derive.reading.text import read_bytes
+from derive.rendering.templating import Theme
+from derive.rendering.writers.printing.markup import logo_name
+
+if TYPE_CHECKING:
+    import typst
+
+
+def compile_typst(source: str, theme: Theme) -> bytes:
+    import typst
+
+    # System fonts differ between computers, so they are used only where they must be.
+    unusual = {character for character in set(source) if not character.isascii()}
+    own_fonts = theme.folder is not None and (theme.folder / "typst").is_dir()
+    system_fonts = own_fonts or not all(_has_glyph(character, False) for character in unusual)
+    files = {"main.typ": source.encode()}
+    if theme.logo:
+        files[logo_name(theme)] = read_bytes(theme.logo)
+    try:
+        pdf = _compiler(system_fonts).compile(files, format="pdf", timestamp=0)  # type: ignore[type-var]
+    except typst.TypstError as error:
+        cause = f"the embedded Typst engine stopped:\n{error.diagnostic.strip()}"
+        blamed = theme.logo if "image" in error.message else theme.folder
+        raise InputError(cause, Location(str(blamed)) if blamed else None) from None
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def first_without_glyph(text: str) -> str | None:
+    """The first character that neither the embedded fonts nor this computer's have."""
+    unusual = (character for character in text if not character.isascii())
+    return next((c for c in unusual if not (_has_glyph(c, False) or _has_glyph(c, True))), None)
+
+
+@cache
+def _has_glyph(character: str, system_fonts: bool) -> bool:
+    import typst
+
+    if "\u00a1" <= character <= "\u017f" or unicodedata.category(character) in ("Cf", "Zs"):
+        return True
+    # Typst prints an empty box for a missing glyph, but refuses to in an archival PDF.
+    probe = f'#set text(font: "New Computer Modern")\n#{typst_string(character)}'
+    try:
+        _compiler(system_fonts).compile(probe.encode(), pdf_standards="a-2b", timestamp=0)
+    except typst.TypstError as error:
+        return "could not be displayed" not in error.message
+    return True
+
+
+@cache
+def _compiler(system_fonts: bool) -> "typst.Compiler":
+    import typst
+
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))

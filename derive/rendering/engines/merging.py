@@ -1,0 +1,79 @@
+"""Many PDFs as one, for the printer."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pikepdf
+
+_BLANK_NOTICE = "This page is blank on purpose."
+_NOTICE_WIDTH = 126  # points, in 10-point Times Italic
+_FONT_FILES = ("/FontFile", "/FontFile2", "/FontFile3")
+
+
+def merge_pdfs(pdfs: Iterable[bytes | Path], duplex: bool) -> bytes:
+    """With `duplex`, each PDF starts on a fresh sheet. Only one of them is open at a time."""
+    import pikepdf
+
+    streams: dict[bytes, pikepdf.Object] = {}
+    with pikepdf.new() as merged:
+        for pdf in pdfs:
+            with pikepdf.open(io.BytesIO(pdf) if isinstance(pdf, bytes) else pdf) as source:
+                for page in source.pages:
+                    merged.pages.append(page)
+                    _share_resources(merged.copy_foreign(page.obj), streams)
+                if duplex and len(source.pages) % 2:
+                    _add_blank_page(merged, pikepdf.Rectangle(source.pages[-1].mediabox))
+        return pdf_bytes(merged)
+
+
+def pdf_bytes(pdf: pikepdf.Pdf) -> bytes:
+    import pikepdf
+
+    output = io.BytesIO()
+    pdf.save(
+        output,
+        deterministic_id=True,
+        object_stream_mode=pikepdf.ObjectStreamMode.generate,
+        stream_decode_level=pikepdf.StreamDecodeLevel.none,
+    )
+    return output.getvalue()
+
+
+def _share_resources(page: pikepdf.Object, streams: dict[bytes, pikepdf.Object]) -> None:
+    """Fonts and the logo are most of each file, and are stored once however many files have them."""
+    resources = page.get("/Resources", {})
+    for font in resources.get("/Font", {}).values():
+        descriptor = font.get("/DescendantFonts", [font])[0].get("/FontDescriptor", {})
+        for key in _FONT_FILES:
+            if key in descriptor:
+                _share(descriptor, key, streams)
+    images = resources.get("/XObject", {})
+    for key in sorted(images.keys()):
+        if images[key].get("/Subtype") == "/Image":
+            _share(images, key, streams)
+
+
+def _share(holder: pikepdf.Object, key: str, streams: dict[bytes, pikepdf.Object]) -> None:
+    stream = holder[key]
+    mask = stream.SMask.read_raw_bytes() if "/SMask" in stream else b""
+    first = streams.setdefault(hashlib.sha256(stream.read_raw_bytes() + mask).digest(), stream)
+    if first.objgen != stream.objgen:
+        holder[key] = first
+
+
+def _add_blank_page(merged: pikepdf.Pdf, size: pikepdf.Rectangle) -> None:
+    import pikepdf
+
+    name = pikepdf.Name
+    page = merged.add_blank_page(page_size=(size.width, size.height))
+    font = pikepdf.Dictionary(Type=name.Font, Subtype=name.Type1, BaseFont=name("/Times-Italic"))
+    page.Resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(Notice=font))
+    x, y = (size.width - _NOTICE_WIDTH) / 2, size.height / 2
+    notice = f"BT 0.4 g /Notice 10 Tf {x:.0f} {y:.0f} Td ({_BLANK_NOTICE}) Tj ET"
+    page.Contents = merged.make_stream(notice.encode())

@@ -1,0 +1,155 @@
+"""Runs pdfLaTeX. Starting it costs more than a document does, so many share one run."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from derive.errors import InputError
+from derive.reading.text import read_bytes
+from derive.rendering.engines.merging import pdf_bytes
+from derive.rendering.templating import Theme
+from derive.rendering.writers.printing.markup import logo_name
+
+_PACKAGES = (
+    *("geometry", "lmodern", "amsmath", "amssymb", "array", "booktabs", "longtable"),
+    *("graphicx", "xcolor", "colortbl", "pgfcore"),
+)
+_LARGEST_BATCH = 100
+_SECONDS = 60
+_SECONDS_PER_MEGABYTE = 60
+_ERROR_LINES = 8
+
+_BEGIN, _END = "\\begin{document}", "\\end{document}"
+# What an instructor's own LaTeX may do that works only once in a run, or needs a second pass.
+_NEEDS_OWN_RUN = re.compile(
+    r"\\(maketitle|(page|eq)?ref|tableofcontents|At(Begin|End)Document)\b|remember picture"
+)
+_REPRODUCIBLE = r"\pdfinfoomitdate=1 \pdftrailerid{}\pdfsuppressptexinfo=-1 \pdfobjcompresslevel=0 "
+# Pages are reported, and then every counter starts again as in a run of its own.
+_BETWEEN = r"""
+\clearpage\endgroup\typeout{derive-pages:\the\ReadonlyShipoutCounter}
+{\expandafter\def\csname @elt\endcsname#1{\setcounter{#1}{0}}\csname cl@@ckpt\endcsname}
+\setcounter{page}{1}
+"""
+
+
+@dataclass(frozen=True)
+class Run:
+    pdf: bytes
+    log: str
+
+
+def missing() -> str | None:
+    """What stops pdfLaTeX from being used on this computer, if anything."""
+    if not shutil.which("pdflatex"):
+        return "pdfLaTeX is not installed"
+    finder = shutil.which("kpsewhich")
+    absent = _absent_packages(finder) if finder else ()
+    return f"pdfLaTeX lacks these packages: {', '.join(absent)}" if absent else None
+
+
+@cache
+def _absent_packages(finder: str) -> tuple[str, ...]:
+    command = [finder, *(f"{package}.sty" for package in _PACKAGES)]
+    paths = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    found = {Path(path).stem for path in paths.splitlines()}
+    return tuple(package for package in _PACKAGES if package not in found)
+
+
+def compile_latex(sources: Sequence[str], titles: Sequence[str], theme: Theme) -> list[bytes]:
+    pdfs: dict[int, bytes] = {}
+    for indexes, run in run_batches(sources, theme):
+        pieces = _split(run, [titles[index] for index in indexes])
+        pdfs.update(zip(indexes, pieces, strict=True))
+    return [pdfs[index] for index in range(len(sources))]
+
+
+def run_batches(sources: Sequence[str], theme: Theme) -> Iterator[tuple[list[int], Run]]:
+    """Compiles together the sources that have one preamble. Yields their indexes and the run."""
+    by_preamble: dict[str, list[int]] = {}
+    for index, source in enumerate(sources):
+        preamble, begin, _ = source.partition(_BEGIN)
+        if not begin or _END not in source or _NEEDS_OWN_RUN.search(source):
+            yield [index], _run(source, theme)
+        else:
+            by_preamble.setdefault(preamble, []).append(index)
+    for preamble, indexes in by_preamble.items():
+        for start in range(0, len(indexes), _LARGEST_BATCH):
+            batch = indexes[start : start + _LARGEST_BATCH]
+            bodies = (sources[index].partition(_BEGIN)[2].rpartition(_END)[0] for index in batch)
+            joined = "".join(rf"\begingroup{body}{_BETWEEN}" for body in bodies)
+            yield batch, _run(preamble + _BEGIN + joined + _END, theme)
+
+
+def _run(source: str, theme: Theme) -> Run:
+    with tempfile.TemporaryDirectory(prefix="derive-") as name:
+        folder = Path(name)
+        (folder / "pages.tex").write_text(_REPRODUCIBLE + source, encoding="utf-8")
+        if theme.logo:
+            (folder / logo_name(theme)).write_bytes(read_bytes(theme.logo))
+        seconds = _SECONDS + _SECONDS_PER_MEGABYTE * len(source) // 1_000_000
+        log = _pass(folder, theme, seconds)
+        if "Rerun to get" in log or "There were undefined references" in log:
+            log = _pass(folder, theme, seconds)
+        return Run((folder / "pages.pdf").read_bytes(), log)
+
+
+def _pass(folder: Path, theme: Theme, seconds: int) -> str:
+    options = ["-no-shell-escape", "-interaction=batchmode", "-halt-on-error"]
+    environment = os.environ | {"max_print_line": "1000", "SOURCE_DATE_EPOCH": "0"}
+    if theme.folder:  # a department's packages and pictures may lie beside its templates
+        own = theme.folder.resolve()
+        places = [".", str(own), str(own.parent), os.environ.get("TEXINPUTS", "")]
+        environment["TEXINPUTS"] = os.pathsep.join(places)
+    try:
+        status = subprocess.run(
+            ["pdflatex", *options, "pages.tex"],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds,
+            check=False,
+        ).returncode
+    except subprocess.TimeoutExpired:
+        raise _failure(f"pdfLaTeX did not finish in {seconds} seconds.", folder) from None
+    log_file = folder / "pages.log"
+    log = log_file.read_text(encoding="utf-8", errors="replace") if log_file.exists() else ""
+    if status or not (folder / "pages.pdf").exists():
+        raise _failure(f"pdfLaTeX stopped:\n{_error_lines(log)}", folder)
+    return log
+
+
+def _error_lines(log: str) -> str:
+    lines = [line for line in log.splitlines() if line.strip()]
+    first = next((i for i, line in enumerate(lines) if line.startswith("!")), -_ERROR_LINES)
+    shown = lines[first:][:_ERROR_LINES]
+    last = next((i + 2 for i, line in enumerate(shown) if re.match(r"l\.\d", line)), len(shown))
+    return "\n".join(f"  {line}" for line in shown[:last] if not line.startswith("Here is how"))
+
+
+def _failure(cause: str, folder: Path) -> InputError:
+    kept = Path(tempfile.mkdtemp(prefix="derive-failed-"))
+    shutil.copytree(folder, kept, dirs_exist_ok=True)
+    return InputError(f"{cause}\nThe log is {kept / 'pages.log'}, beside the source, pages.tex.")
+
+
+def _split(run: Run, titles: Sequence[str]) -> Iterator[bytes]:
+    import pikepdf
+
+    with pikepdf.open(io.BytesIO(run.pdf)) as whole:
+        pages = list(whole.pages)
+        ends = [int(end) for end in re.findall(r"^derive-pages:(\d+)$", run.log, re.MULTILINE)]
+        for (start, end), title in zip(pairwise([0, *(ends or [len(pages)])]), titles, strict=True):
+            with pikepdf.new() as piece:
+                piece.pages.extend(pages[start:end])
+                piece.docinfo["/Title"] = title
+                yield pdf_bytes(piece)

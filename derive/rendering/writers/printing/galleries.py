@@ -1,0 +1,115 @@
+"""Packs tables and figures side by side."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from derive.rendering.blocks import Figure, Table
+from derive.rendering.inlines import Line, Text
+from derive.rendering.writers.printing.placed import (
+    BLOCK_GAP,
+    PANEL_GAP,
+    TABLE_SIZE,
+    Area,
+    Panel,
+    Passage,
+    Picture,
+    Placed,
+    Prose,
+    Shelf,
+    Tabular,
+)
+from derive.rendering.writers.printing.prose import SAFETY, Measured, clean
+from derive.rendering.writers.printing.tables import fit_table
+
+_TALLEST_PICTURE = 0.72  # these three are shares of the page's height
+_TALLEST_PANEL = 0.45
+_TALLEST_BESIDE = 0.55
+_OVERHANG = 1.35  # how much taller than a picture the rows beside it may be
+_CAPTION_WIDTH = 170.0  # a caption may widen a narrow table's panel to this
+_FIRST_ROWS = 3  # of a long table, kept with its header
+
+
+def place_gallery(items: Sequence[Table | Figure], area: Area) -> Iterator[Placed]:
+    pieces = [piece for item in items for piece in _pieces(item, area)]
+    for are_panels, run in groupby(pieces, key=lambda piece: isinstance(piece, Panel)):
+        if are_panels:
+            yield from _shelves([piece for piece in run if isinstance(piece, Panel)], area)
+        else:
+            yield from (piece for piece in run if isinstance(piece, Placed))
+
+
+def _pieces(item: Table | Figure, area: Area) -> Iterator[Panel | Placed]:
+    if isinstance(item, Figure):
+        width, height = max(item.drawing.width, 1), max(item.drawing.height, 1)
+        scale = min(1, (area.width - 1) / width, _TALLEST_PICTURE * area.height / height)
+        picture = Picture(item.drawing, clean(item.alt), scale)
+        yield Panel(picture, Prose(), width * scale, height * scale)
+        return
+    for index, tabular in enumerate(fit_table(item, area.width * 0.98)):
+        continued = Text(" (continued)" if item.caption else "(continued)", tone="muted")
+        caption = (*item.caption, continued) if index else item.caption
+        if tabular.height > _TALLEST_PANEL * area.height:
+            yield from _long_table(tabular, caption, area)
+        else:
+            yield _table_panel(tabular, caption, area)
+
+
+def _table_panel(tabular: Tabular, caption: Line, area: Area) -> Panel:
+    measured = Measured(caption)
+    wanted = TABLE_SIZE * measured.narrowest(_CAPTION_WIDTH / TABLE_SIZE) / SAFETY
+    width = min(area.width - 1, max(tabular.width + 1, wanted))
+    text = measured.fitted(width, TABLE_SIZE)
+    return Panel(tabular, text, width, tabular.height + (text.height + 3 if text else 0))
+
+
+def _long_table(tabular: Tabular, caption: Line, area: Area) -> Iterator[Placed]:
+    if text := Measured(caption).fitted(area.width, TABLE_SIZE):
+        yield Placed(Passage(text, caption=True), text.height, text.height)
+    head = sum(row.height for row in (*tabular.header, *tabular.rows[:_FIRST_ROWS]))
+    yield Placed(replace(tabular, long=True), tabular.height, head + 3 * BLOCK_GAP, reserve=True)
+
+
+def _shelves(panels: list[Panel], area: Area) -> Iterator[Placed]:
+    if isinstance(panels[0].body, Picture) and (rows := _rows_beside(panels[0], panels[1:], area)):
+        yield _shelf(panels[0], rows)
+        panels = panels[1 + sum(map(len, rows)) :]
+    for row in _rows(panels, area.width):
+        yield _shelf(None, [row])
+
+
+def _rows_beside(picture: Panel, others: list[Panel], area: Area) -> list[tuple[Panel, ...]]:
+    room = area.width - picture.width - 1.5 * PANEL_GAP
+    fitting = next((i for i, panel in enumerate(others) if panel.width > room), len(others))
+    rows = list(_rows(others[:fitting], room))
+    tallest = max(_OVERHANG * picture.height, 0.3 * area.height)
+    if fitting == len(others) and _height(rows) <= min(tallest, _TALLEST_BESIDE * area.height):
+        return rows
+    count = 1
+    while count < len(rows) and _height(rows[: count + 1]) <= 1.15 * picture.height:
+        count += 1
+    return rows[:count]
+
+
+def _rows(panels: Sequence[Panel], width: float) -> Iterator[tuple[Panel, ...]]:
+    row: tuple[Panel, ...] = ()
+    for panel in panels:
+        if row and _width((*row, panel)) > width - 1:
+            yield row
+            row = ()
+        row = (*row, panel)
+    if row:
+        yield row
+
+
+def _width(row: Sequence[Panel]) -> float:
+    return sum(panel.width + PANEL_GAP for panel in row) - PANEL_GAP
+
+
+def _height(rows: Sequence[Sequence[Panel]]) -> float:
+    return sum(max(panel.height for panel in row) + BLOCK_GAP for row in rows)
+
+
+def _shelf(picture: Panel | None, rows: list[tuple[Panel, ...]]) -> Placed:
+    height = max(_height(rows), picture.height if picture else 0) + 2 * BLOCK_GAP
+    return Placed(Shelf(picture, tuple(rows), max(map(_width, rows)) + 0.5), height, height)

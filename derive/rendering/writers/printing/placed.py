@@ -1,0 +1,229 @@
+"""Blocks once their layout is decided. Each kind has a template of its name for each engine.
+
+Lengths are in points. Heights are estimates, good enough to tell what can share a page.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from derive.notation.breaking import AlignedLine
+from derive.notation.formulas import Formula
+from derive.rendering.blocks import Document
+from derive.rendering.drawings import Drawing
+from derive.rendering.inlines import LineBreak, Text
+
+BODY_SIZE = 10.91  # LaTeX's 11pt
+TABLE_SIZE = 10.0
+LEADING = 1.24  # from baseline to baseline, in ems
+BLOCK_GAP = 7.0
+PANEL_GAP = 16.0
+CELL_PADDING = 6.0
+FRAME_PADDING = 7.0
+MATH_INDENT = 16.0
+WHOLE_PARAGRAPH = 7 * LEADING * BODY_SIZE  # no shorter paragraph is split between pages
+
+
+@dataclass(frozen=True)
+class Area:
+    """The width of the lines, and the height of a page's text."""
+
+    width: float
+    height: float
+    math_indent: float = MATH_INDENT
+
+    def narrowed(self, by: float) -> Area:
+        return Area(self.width - by, self.height, self.math_indent)
+
+
+@dataclass(frozen=True)
+class InlineMath:
+    formula: Formula
+    display: bool = False
+    scale: float = 1
+
+
+@dataclass(frozen=True)
+class Seam:
+    """A place inside a long word or formula where the line may break."""
+
+
+Run: TypeAlias = Text | InlineMath | LineBreak | Seam
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A line of text with nothing unbreakable in it that is wider than its place."""
+
+    runs: tuple[Run, ...] = ()
+    height: float = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.runs)
+
+    @property
+    def long(self) -> bool:
+        return self.height > WHOLE_PARAGRAPH
+
+
+@dataclass(frozen=True)
+class Headline:
+    text: Prose
+    level: int
+    note: Prose
+    note_width: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: Prose
+    caption: bool = False
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The first paragraph of a Hanging, with the label to its left and a note to its right."""
+
+    label: Prose
+    text: Prose
+    note: Prose
+    note_width: float
+    indent: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Hanging:
+    """A problem's part or a list's item."""
+
+    indent: float
+    is_part: bool
+    flow: Flow
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Display:
+    lines: tuple[AlignedLine, ...]
+    numbers: tuple[int | None, ...]  # one for each line
+    scale: float
+    width: float  # before scaling
+    indent: float
+
+
+@dataclass(frozen=True)
+class Column:
+    width: float  # without padding
+    align: str
+    wraps: bool
+
+
+@dataclass(frozen=True)
+class TableRow:
+    cells: tuple[Prose, ...]
+    height: float
+    strut: float  # the height that a fraction in it needs, or 0 for plain text
+    marked: bool
+
+
+@dataclass(frozen=True)
+class Tabular:
+    columns: tuple[Column, ...]
+    header: tuple[TableRow, ...]  # one row, or none
+    rows: tuple[TableRow, ...]
+    footer: tuple[TableRow, ...]
+    keys: int
+    size: float
+    long: bool = False  # it may cross pages
+
+    @property
+    def width(self) -> float:
+        return sum(column.width + 2 * CELL_PADDING for column in self.columns)
+
+    @property
+    def height(self) -> float:
+        return sum(row.height for row in (*self.header, *self.rows, *self.footer)) + 4
+
+
+@dataclass(frozen=True)
+class Picture:
+    drawing: Drawing
+    alt: str
+    scale: float
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A table with its caption, or a picture, as one box."""
+
+    body: Tabular | Picture
+    caption: Prose
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Rows of panels, perhaps with a picture to their left. It stays on one page."""
+
+    picture: Panel | None
+    rows: tuple[tuple[Panel, ...], ...]
+    rows_width: float
+
+
+@dataclass(frozen=True)
+class Frame:
+    flow: Flow
+    long: bool  # it may cross pages, so it has rules above and below but no sides
+
+
+@dataclass(frozen=True)
+class Room:
+    centimetres: float
+
+
+Item: TypeAlias = (Headline | Passage | Prompt | Hanging | Listing | Display) | (
+    Tabular | Shelf | Frame | Room
+)
+
+
+@dataclass
+class Placed:
+    item: Item
+    height: float
+    head: float  # how much must fit on the page where it starts, with all that is kept with it
+    keep: bool = False  # on the same page as the start of what follows
+    reserve: bool = False  # `head` ends inside a long table, which LaTeX cannot keep with anything
+
+
+@dataclass(frozen=True)
+class Flow:
+    blocks: tuple[Placed, ...]
+
+    @property
+    def height(self) -> float:
+        return sum(block.height for block in self.blocks)
+
+
+@dataclass(frozen=True)
+class Page:
+    """A whole document, ready for either engine's page template."""
+
+    document: Document
+    file_title: str  # what a PDF viewer shows
+    side_margin: float
+    top_margin: float
+    text_width: float
+    course: Prose
+    title: Prose
+    subtitle: Prose
+    student: Prose
+    variant: Prose
+    running_title: Prose
+    body: Flow

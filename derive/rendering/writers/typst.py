@@ -1,0 +1,56 @@
+"""Documents as Typst, for the embedded engine. Text is always a string there, never markup."""
+
+from functools import cache
+
+from derive.notation.escaping import typst_string
+from derive.notation.formulas import Formula
+from derive.notation.targets import to_typst
+from derive.rendering.blocks import Document
+from derive.rendering.inlines import LineBreak, Text
+from derive.rendering.templating import PLAIN, Theme
+from derive.rendering.writers.printing.layout import lay_out
+from derive.rendering.writers.printing.markup import PrintWriter, number
+from derive.rendering.writers.printing.placed import InlineMath, Page, Run
+
+
+def write_typst(document: Document, theme: Theme = PLAIN) -> str:
+    return typst_source(lay_out(document), theme)
+
+
+def typst_source(page: Page, theme: Theme) -> str:
+    return _writer(theme).page(page)
+
+
+class _TypstWriter(PrintWriter):
+    """A plain string comes out as a Typst string, and prose as content without its brackets."""
+
+    folder = "typst"
+    suffix = "typ"
+
+    def text(self, text: str) -> str:
+        return typst_string(text)
+
+    def formula(self, formula: Formula) -> str:
+        return to_typst(formula)
+
+    def run(self, run: Run) -> str:
+        if isinstance(run, Text):
+            return "#" + _styled(run)
+        if isinstance(run, InlineMath):
+            math = to_typst(run.formula).strip()
+            math = f"#box(inset: (y: 1.5pt), $display({math})$)" if run.display else f"${math}$"
+            return math if run.scale == 1 else f"#shrunk({number(run.scale, 3)})[{math}]"
+        return "#linebreak()" if isinstance(run, LineBreak) else "#box()"
+
+
+def _styled(text: Text) -> str:
+    source = typst_string(text.text)
+    for function, wanted in (("code", text.code), ("emph", text.italic), ("strong", text.bold)):
+        if wanted:
+            source = f"{function}({source})"
+    return source if text.tone == "plain" else f"text(fill: {text.tone}, {source})"
+
+
+@cache
+def _writer(theme: Theme) -> _TypstWriter:
+    return _TypstWriter(theme)

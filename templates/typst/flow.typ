@@ -1,0 +1,3 @@
+<% for block in blocks %>
+<< block >>
+<% endfor %>

@@ -1,0 +1,21 @@
+#set document(title: << file_title >>, date: none)
+<% include "typst/preamble.typ" %>
+
+#set page(
+  paper: << "a4" if document.paper == "a4" else "us-letter" >>,
+  margin: (x: << side_margin >>pt, y: << top_margin >>pt),
+  footer-descent: 21pt,
+  <% block footer %>
+  footer: text(9pt, fill: muted)[#fit-to(0.6 * text-width)[<< running_title >>]#h(1fr)#fit-to(0.38 * text-width)[
+    <%- if variant %>Variant << variant >>#h(1em)·#h(1em)<% endif %>Page #context counter(page).display()]],
+  <% endblock %>
+)
+
+<% block title %>
+<% include "typst/title.typ" %>
+
+<% endblock %>
+
+<% block content %>
+<< body >>
+<% endblock %>

@@ -1,0 +1,1 @@
+#block(breakable: false, above: 0pt, height: << centimetres >>cm)

@@ -1,0 +1,29 @@
+<% set sides = {"l": "left", "c": "center", "r": "right"} %>
+#align(center, text(<< size >>pt, table(
+  columns: (<% for column in columns %><< column.width + 2 * cell_padding >>pt, <% endfor %>),
+  align: (<% for column in columns %><< sides[column.align] | markup >> + horizon, <% endfor %>),
+  <# A column that does not wrap may borrow from its padding, so that it never has to. #>
+  inset: (
+  <%- for column in columns %>(y: 0.25em
+    <%- if column.wraps %>, x: << cell_padding - 1 >>pt
+    <%- elif column.align != "c" %>, << sides[column.align] | markup >>: << cell_padding >>pt, rest: 0pt
+    <%- else %>, x: 0pt<% endif %>), <% endfor %>),
+  stroke: none,
+<% if keys %>
+  table.vline(x: << keys >>, stroke: 0.4pt),
+<% endif %>
+<% for row in header %>
+  table.header(table.hline(stroke: 0.85pt), <% for cell in row.cells %>[<< cell >>], <% endfor %>table.hline(stroke: 0.5pt)),
+<% else %>
+  table.hline(stroke: 0.85pt),
+<% endfor %>
+<% for section in (rows, footer) %>
+  <% if loop.last and footer %>
+  table.hline(stroke: 0.5pt),
+  <% endif %>
+  <% for row in section %>
+  <%+ for cell in row.cells %><% if row.marked %>table.cell(fill: marked)<% endif %>[<< cell >>], <% endfor +%>
+  <% endfor %>
+<% endfor %>
+  table.hline(stroke: 0.85pt),
+)))
