@@ -57,10 +57,8 @@ def rounded(value: Exact, digits: int = 4) -> Decimal:
     """A finite number to `digits` significant digits, halves rounded up as by hand."""
     context = Context(prec=digits, rounding=ROUND_HALF_UP, Emin=-(10**15), Emax=10**15)
     if value.is_Rational:
-        result = context.divide(Decimal(value.p), Decimal(value.q))
-    else:
-        result = context.create_decimal(str(sympy.N(value, digits + 20)))
-    return result
+        return context.divide(Decimal(value.p), Decimal(value.q))
+    return context.create_decimal(str(sympy.N(value, digits + 20)))
 
 
 def probe_point(symbols: set[Exact], attempt: int = 0) -> dict[Exact, Exact]:
@@ -109,7 +107,17 @@ def is_zero(value: Exact) -> bool:
 
 @lru_cache(maxsize=4096)
 def tidy(value: Exact) -> Exact:
-    """A value in few symbols as one factored fraction; any other is left as it is."""
+    """A value in few symbols, factored as a person would; any other is left as it is."""
     if value.is_Atom or not 0 < len(value.free_symbols) <= MOST_SYMBOLS_TIDIED:
         return value
-    return sympy.factor(value) if value.is_rational_function() else value
+    if not value.is_rational_function():
+        return value
+    factored = sympy.factor(value)
+    coefficient, rest = factored.as_coeff_Mul()
+    return coefficient * rest if rest.is_Add else factored  # 0.9p + 0.1, not 0.1(9p + 1)
+
+
+def typed_text(value: Exact, decimal: bool) -> str:
+    """The value as a person would type it into a model file."""
+    digits = terminating(value) if decimal else None
+    return exact_text(value) if digits is None else format(digits, "f")

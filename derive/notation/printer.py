@@ -62,6 +62,9 @@ class Notation:
         links = ((Operator(k.sign, "relation"), self.formula(k.right)) for k in equation.links)
         return Chain(self.formula(equation.left), tuple(links))
 
+    def state(self, variable: Variable, state: str) -> Formula:
+        return self._spelling.state(variable, state)
+
     def formula(self, node: Node) -> Formula:
         node = _opened(node)
         match node:

@@ -49,11 +49,12 @@ class Spelling:
         if state is None:
             ranges = event.bound or under_its_sum
             return self.bound(variable) if ranges else variable_name(variable.name)
-        if self._style != "explicit" and not under_its_sum:
-            short = self._truth(variable, state) or self._numbered_state(variable, state)
-            if short:
-                return short
-        return row(variable_name(variable.name), EQUALS, _value(variable, state))
+        short = None if under_its_sum else self._short(variable, state)
+        return short or row(variable_name(variable.name), EQUALS, _value(variable, state))
+
+    def state(self, variable: Variable, state: str) -> Formula:
+        """A state in a column that its variable heads."""
+        return self._short(variable, state) or _value(variable, state)
 
     def bound(self, variable: Variable) -> Formula:
         """What stands for the variable under a sum sign, and in the sum's body."""
@@ -80,6 +81,11 @@ class Spelling:
         taken = self._variables_with_state.get(name) or self._variables_named.get(name)
         text = Words(f'"{word.word}"' if taken else word.word)
         return row(_NOT, text) if word.absent else text
+
+    def _short(self, variable: Variable, state: str) -> Formula | None:
+        if self._style == "explicit":
+            return None
+        return self._truth(variable, state) or self._numbered_state(variable, state)
 
     def _truth(self, variable: Variable, state: str) -> Formula | None:
         if not (variable.is_boolean and self._has_letter(variable)):

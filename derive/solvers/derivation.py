@@ -1,14 +1,19 @@
 """A derivation is data: steps that hold expressions and reasons, and no prose or markup."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
+
+from derive.exact.expressions import Node
+from derive.reading.places import Data
+from derive.solvers.answers import Answer, AnswerKind
+from derive.solvers.mistakes import Slip
 
 
 @dataclass(frozen=True)
 class Step:
-    """The rule `elimination.prune` is worded by the macro `prune` of `elimination.md.j2`.
+    """The rule `hmm/viterbi.ties` is worded by the macro `ties` of `hmm/viterbi.md.j2`.
 
     The facts are that macro's arguments. The last step of a derivation has the fact `answer`.
     """
@@ -19,3 +24,32 @@ class Step:
 
 def step(rule: str, /, **facts: object) -> Step:
     return Step(rule, MappingProxyType(facts))
+
+
+@dataclass(frozen=True)
+class Derivation:
+    ask: Step
+    """The question in words, for a part that has no text of its own."""
+
+    kind: AnswerKind
+    steps: tuple[Step, ...]
+
+    conventions: tuple[Step, ...] = ()
+    """Printed with the question, whoever words it. Students see these."""
+
+    slips: Callable[[], Iterable[Slip]] = tuple
+    """What the catalogued mistakes that can be made here would give; worked out on demand."""
+
+    attachments: Mapping[str, Data] = field(default_factory=dict)
+    """The content of the files that the question names, for a key to keep."""
+
+    question: str = ""
+    """With every state spelt `Variable=state`. `solve` fills this in, and the next."""
+
+    assumptions: tuple[Node, ...] = ()
+    """What a symbolic answer takes for granted."""
+
+    @property
+    def answer(self) -> Answer:
+        answer: Answer = self.steps[-1].facts["answer"]
+        return answer

@@ -17,6 +17,7 @@ macro's result. It may stand inside math too.
 Globals. Cells, captions and `values` are any of the above, or a macro's result.
 
     table(header, rows, footer=(), caption=(), align="", keys=0, marked=())     footer: rows
+                                in the `keys` leading columns, an event shows as its state
     phrase(*values)             joined without commas; `a ~ b` and `| join` keep math as well
     boxed(*values)              or {% call boxed() %}prose{% endcall %}
     gallery(*items)             tables and figures side by side; flattens lists, skips none

@@ -12,6 +12,7 @@ import sympy
 from jinja2 import Undefined
 
 from derive.errors import InputError
+from derive.exact.events import Event
 from derive.exact.expressions import Digits, Equation, Independence, Node, Value
 from derive.exact.values import integer_text
 from derive.notation import formulas
@@ -72,6 +73,12 @@ class Display:
 
     def line(self, value: object) -> Line:
         return _merged(self._inlines(value, _PLAIN))
+
+    def key_cell(self, value: object) -> Line:
+        """A cell that names its row; an event needs no `B =` under the heading B."""
+        if isinstance(value, Event) and value.state is not None:
+            return (Math(self._notation.state(value.variable, value.state)),)
+        return self.line(value)
 
     def blocks(self, value: object) -> tuple[Block, ...]:
         if isinstance(value, Prose):

@@ -34,7 +34,7 @@ class Vocabulary:
         marked: Iterable[int] = (),
     ) -> Table:
         head = self._cells(header)
-        body, foot = ([self._cells(row) for row in part] for part in (rows, footer))
+        body, foot = ([self._cells(row, keys) for row in part] for part in (rows, footer))
         columns = max(map(len, (head, *body, *foot)))
 
         def padded(row: tuple[Line, ...]) -> tuple[Line, ...]:
@@ -80,8 +80,9 @@ class Vocabulary:
             raise InputError(f"'{name}' is not a tone.{suggestion(name, get_args(Tone))}")
         return Toned(name, value)
 
-    def _cells(self, row: Iterable[object]) -> tuple[Line, ...]:
-        return tuple(map(self._display.line, row))
+    def _cells(self, row: Iterable[object], keys: int = 0) -> tuple[Line, ...]:
+        key, other = self._display.key_cell, self._display.line
+        return tuple((key if column < keys else other)(cell) for column, cell in enumerate(row))
 
 
 GLOBALS = tuple(name for name in vars(Vocabulary) if not name.startswith("_"))

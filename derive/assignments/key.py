@@ -1,0 +1,179 @@
+"""`key.json`: the record of what was handed out. It needs no other file.
+
+A stored key must open in every later release, so a change here is a new optional field or a new
+`FORMAT` with a migration.
+"""
+
+import hashlib
+import json
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import cast
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from derive.errors import InputError, Location, suggestion
+from derive.models.loading import read_stored_model, with_values
+from derive.models.model import Model
+from derive.notation.styles import DEFAULT_STYLE, Style
+from derive.reading.places import Data, Place
+from derive.reading.schemas import validated
+from derive.reading.text import read_text
+from derive.solvers.answers import AnswerKind
+from derive.solvers.derivation import Derivation
+from derive.solvers.registry import Options
+from derive.solvers.solving import solve
+
+FORMAT = 1
+LARGEST_KEY = 500_000_000
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+class PartOptions(_Record):
+    method: str | None = None
+    order: list[str] = []
+    set: dict[str, str] = {}
+    seed: str | None = None
+    attachments: dict[str, JsonValue] = {}  # the files that the question names
+
+
+class KeyMistake(_Record):
+    mistake: str
+    answer: JsonValue
+
+
+class KeyPart(_Record):
+    label: str
+    question: str | None = None  # none if a person marks it
+    answer: JsonValue = None
+    points: int | float = 0
+    prompt: str = ""  # as printed, in plain text
+    kind: AnswerKind = "number"
+    options: PartOptions = PartOptions()
+    tolerance: float = 0.005  # relative
+    mistakes: list[KeyMistake] = []
+    text: str = ""  # this and the next two as they were typed: Markdown with placeholders
+    solution: str = ""
+    rubric: str = ""
+    restate: bool = True
+    space: float = 4  # centimetres
+
+    @property
+    def worth(self) -> Fraction:
+        return Fraction(str(self.points))
+
+    def model_for(self, model: Model) -> Model:
+        """The problem's model with this part's values for its symbols."""
+        return with_values(model, self.options.set)
+
+    def solved(self, model: Model, folder: Path = Path()) -> Derivation:
+        """The worked answer, given the problem's model. Not for a part that a person marks."""
+        options = self.options
+        chosen = Options(
+            options.method,
+            tuple(options.order),
+            options.seed or "0",
+            folder,
+            cast(dict[str, Data], options.attachments),
+        )
+        return solve(self.model_for(model), self.question or "", chosen)
+
+
+class KeyProblem(_Record):
+    id: str
+    type: str | None = None
+    model: str | None = None  # its name among the key's models
+    title: str = ""
+    text: str = ""
+    show: list[str] = []
+    parts: list[KeyPart]
+
+    @property
+    def worth(self) -> Fraction:
+        return sum((part.worth for part in self.parts), Fraction())
+
+
+class KeyVariant(_Record):
+    id: str
+    name: str | None = None
+    problems: list[KeyProblem]
+
+    @property
+    def parts(self) -> list[KeyPart]:
+        return [part for problem in self.problems for part in problem.parts]
+
+
+class Cover(_Record):
+    """What the top of every paper shows, and how the pages are set."""
+
+    title: str = ""
+    course: str = ""
+    due: str = ""
+    instructions: str = ""
+    notation: Style = DEFAULT_STYLE
+    paper: str = "letter"
+
+
+class Key(Cover):
+    format: int = FORMAT
+    seed: str = ""
+    models: dict[str, dict[str, JsonValue]] = {}
+    variants: list[KeyVariant]
+
+    @cached_property
+    def _by_id(self) -> dict[str, KeyVariant]:
+        return {variant.id: variant for variant in self.variants}
+
+    def variant(self, id: str) -> KeyVariant:
+        if id not in self._by_id:
+            raise InputError(f"the key has no variant '{id}'.{suggestion(id, self._by_id)}")
+        return self._by_id[id]
+
+    def model_of(self, problem: KeyProblem) -> Model | None:
+        if problem.model is None:
+            return None
+        if problem.model not in self.models:
+            raise InputError(f"the key lacks the model '{problem.model}' of '{problem.id}'.")
+        return read_stored_model(cast(Data, self.models[problem.model]))
+
+    def as_text(self) -> str:
+        """JSON with a line for each model and variant: compact, and still easy to compare."""
+        head = self.model_dump(exclude={"models", "variants"})
+        fields = [
+            f"{_json(name)}: {_json(head[name])}" for name in sorted(head, key="format".__ne__)
+        ]
+        models = ",\n".join(f"  {_json(name)}: {_json(m)}" for name, m in self.models.items())
+        variants = ",\n".join(f"  {variant.model_dump_json()}" for variant in self.variants)
+        fields += [f'"models": {{\n{models}\n }}', f'"variants": [\n{variants}\n ]']
+        return "{\n " + ",\n ".join(fields) + "\n}\n"
+
+
+def model_name(source: dict[str, Data]) -> str:
+    """A name that depends on the content alone, so that each distinct model is stored once."""
+    return hashlib.sha256(_json(source).encode()).hexdigest()[:12]
+
+
+def read_key(path: Path) -> Key:
+    try:
+        data = json.loads(read_text(path, LARGEST_KEY))
+    except json.JSONDecodeError as error:
+        cause = f"this is not a key that `derive build` wrote: {error.msg.lower()}."
+        raise InputError(cause, Location(str(path), error.lineno)) from None
+    place = Place(str(path))
+    if not is_key(data):
+        raise place.error("this is not a key that `derive build` wrote: it has no variants.")
+    if data["format"] != FORMAT:
+        raise place.error(f"this key has format {data['format']}. Upgrade derive to read it.")
+    return validated(Key, data, place)
+
+
+def is_key(data: object) -> bool:
+    return isinstance(data, dict) and "format" in data and "variants" in data
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

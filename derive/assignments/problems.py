@@ -1,0 +1,73 @@
+"""What a problem type works with: a source of random draws, and the problem that it returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, TypeVar
+
+from derive.exact.chance import Chance
+
+Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
+
+_Choice = TypeVar("_Choice")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One question. Without `ask`, a person marks it against `solution` and `rubric`.
+
+    `text` is Markdown with math and placeholders. The question's standard wording follows it,
+    unless the text has math of its own; `restate` overrides that rule.
+    """
+
+    ask: str | None = None
+    text: str = ""
+    restate: bool | None = None
+    method: str | None = None
+    order: Sequence[str] = ()
+    set: Mapping[str, str] = field(default_factory=dict)
+    seed: str | None = None
+    solution: str = ""
+    rubric: str = ""
+    weight: int = 1  # its share of the problem's points
+    space: float | None = None  # centimetres to write in; by default, what the solution suggests
+    screened: bool = True  # whether a trivial answer, or one that a mistake gives, rejects the draw
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`model` is what a model file holds; numbers, fractions and tuples as keys may be Python's."""
+
+    model: Mapping[str, object] | None
+    parts: Sequence[Part]
+    title: str = ""
+    text: str = ""
+    show: Sequence[str] = ("graph", "tables")
+
+
+class Rejected(Exception):
+    """A poor draw. Another is made, up to a limit."""
+
+
+class Draw(Chance):
+    """One student's random stream for one problem.
+
+    `common()` is a second stream that is the same for every student. Draw from it whatever
+    decides how much work the problem is.
+    """
+
+    def __init__(self, seed: str, problem: str, variant: str, difficulty: Difficulty) -> None:
+        super().__init__(seed, problem, variant)
+        self.difficulty = difficulty
+        self._common_keys = (seed, problem)
+
+    def common(self) -> Chance:
+        """The stream that all students share, from its start."""
+        return Chance(*self._common_keys)
+
+    def by_difficulty(self, easy: _Choice, medium: _Choice, hard: _Choice) -> _Choice:
+        return {"easy": easy, "medium": medium, "hard": hard}[self.difficulty]
+
+    def require(self, condition: object, reason: str) -> None:
+        """Rejects this draw unless the condition holds. `derive audit` counts the reasons."""
+        if not condition:
+            raise Rejected(reason)

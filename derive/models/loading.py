@@ -1,0 +1,100 @@
+"""From a name, a path or a file's content to a model of the right family."""
+
+import warnings
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol, cast
+
+import sympy
+
+from derive.errors import InputError, InputWarning, suggestion
+from derive.exact.arithmetic import parse_entry
+from derive.exact.values import Exact
+from derive.models.entries import EntryReader
+from derive.models.model import Model
+from derive.reading import network_files
+from derive.reading.places import Data, Place
+from derive.reading.schemas import Section
+from derive.reading.yaml_files import read_yaml
+from derive.resources import ready_models
+
+KINDS = ("bayes-net", "factor-graph", "naive-bayes", "markov-chain", "hmm")
+
+
+class Family(Protocol):
+    """The module `derive.models.<kind>`. It is imported only when a file needs it."""
+
+    File: type[Section]
+
+    def read(self, data: dict[str, Data], place: Place, entries: EntryReader) -> Model: ...
+
+
+def family(kind: str) -> Family:
+    return cast(Family, import_module(f"derive.models.{kind.replace('-', '_')}"))
+
+
+def load_model(name: str | Path, folder: Path = Path()) -> Model:
+    """The model in a file or, if there is no such file, the ready model of that name."""
+    path = folder / name
+    if not path.is_file() and str(name) in ready_models():
+        path = ready_models()[str(name)]
+    elif not path.is_file() and not path.suffix and Path(name).name == str(name):
+        raise InputError(
+            f"'{name}' is neither a file nor a ready model.{suggestion(str(name), ready_models())}"
+        )
+    if path.suffix.lower() in network_files.SUFFIXES:
+        file = network_files.read_network_file(path)
+        return read_model(cast(Data, file.data), Place(str(path), path.parent, file.lines))
+    return read_model(*read_yaml(path))
+
+
+def read_model(data: Data, place: Place) -> Model:
+    entries = EntryReader({})
+    model = _read(data, place, entries)
+    entries.report_rescaling()
+    return model
+
+
+def read_stored_model(source: Data, entries: EntryReader | None = None) -> Model:
+    """A model from its own `source`. Its author has had any warnings already."""
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        return _read(source, Place("the model"), entries or EntryReader({}))
+
+
+def with_values(model: Model, settings: Mapping[str, str]) -> Model:
+    """The model with values for some of its symbols, checked as if they had been typed in."""
+    if not settings:
+        return model
+    values: dict[Exact, Exact] = {}
+    for name, text in settings.items():
+        try:
+            values[sympy.Symbol(name)] = parse_entry(text.strip())
+        except InputError as error:
+            raise InputError(f"cannot set {name}: {error.cause}") from None
+    entries = EntryReader(values)
+    try:
+        settled = read_stored_model(model.source, entries)
+    except InputError as error:
+        chosen = ", ".join(f"{name}={text}" for name, text in settings.items())
+        raise InputError(f"with {chosen}, {error.cause}") from None
+    if unknown := [name for name in settings if sympy.Symbol(name) not in entries.symbols]:
+        known = sorted(map(str, symbols_of(model)))
+        raise InputError(f"the model has no symbol '{unknown[0]}'.{suggestion(unknown[0], known)}")
+    settled.decimal &= not any("/" in text for text in settings.values())
+    return settled
+
+
+def symbols_of(model: Model) -> set[Exact]:
+    values = (*model.probabilities(), *model.positives())
+    return {symbol for value in values for symbol in value.free_symbols}
+
+
+def _read(data: Data, place: Place, entries: EntryReader) -> Model:
+    if not isinstance(data, dict) or "kind" not in data:
+        raise place.error(f"a model needs the key 'kind', which is one of {', '.join(KINDS)}.")
+    kind = str(data["kind"])
+    if kind not in KINDS:
+        raise place.at("kind").error(f"unknown kind '{kind}'.{suggestion(kind, KINDS)}")
+    with place.blamed():
+        return family(kind).read(data, place, entries)

@@ -1,0 +1,78 @@
+"""What every model family offers to solvers, the checker and assignments."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from derive.errors import InputError, suggestion
+from derive.exact.chance import Chance
+from derive.exact.events import Assignment, Variable
+from derive.exact.values import Exact
+from derive.models.naming import bare
+from derive.reading.places import Data, Place
+
+if TYPE_CHECKING:
+    from derive.models.bayes_net import Network
+
+
+class Model(ABC):
+    kind: ClassVar[str]
+
+    views: ClassVar[tuple[str, ...]] = ("graph", "tables", "joint")
+    """What a problem's `show` may list. The macro `show` of `<kind>/model.md.j2` draws them."""
+
+    source: dict[str, Data]
+    """A whole model file that needs no other: its data and text are inline."""
+
+    variables: tuple[Variable, ...]
+    """In declared order. A process has one at every time, and lists none."""
+
+    decimal: bool
+    """Whether results are worked in decimals, as they are if no entry was typed as a fraction."""
+
+    @abstractmethod
+    def probability(self, known: Assignment) -> Exact:
+        """The probability, or density, that these variables have these states."""
+
+    @abstractmethod
+    def probabilities(self) -> Iterable[Exact]:
+        """The model's entries that must lie between 0 and 1."""
+
+    def positives(self) -> Iterable[Exact]:
+        """Its other values that must be positive: variances, weights, smoothing constants."""
+        return ()
+
+    @abstractmethod
+    def redrawn(self, chance: Chance) -> dict[str, Data]:
+        """The model file with new numbers; zeros, ones and symbols stay."""
+
+    def network_for(self, variables: Iterable[Variable]) -> "Network | None":
+        """The model as a network that holds these variables, if it can be drawn as one."""
+        return None
+
+    def find_variable(self, name: str) -> Variable | None:
+        """The variable with this name or full name; `X_3` is `X3`."""
+        exact = [v for v in self.variables if v.name == name]
+        found = exact or [
+            v
+            for v in self.variables
+            if bare(name).replace(" ", "") in (bare(v.name), bare(v.label).replace(" ", ""))
+        ]
+        return found[0] if len(found) == 1 and name else None
+
+    def variable(self, name: str) -> Variable:
+        variable = self.find_variable(name)
+        if variable is None:
+            names = [v.name for v in self.variables] + [v.label for v in self.variables if v.label]
+            raise InputError(f"the model has no variable '{name}'.{suggestion(name, names)}")
+        return variable
+
+
+def declared_states(states: Sequence[str], place: Place, subject: str) -> tuple[str, ...]:
+    """A file's list of states, checked."""
+    if not states or "" in states:
+        raise place.error(f"{subject}: list the states by name, as in [low, high].")
+    if len(set(states)) < len(states):
+        repeated = next(state for state in states if states.count(state) > 1)
+        raise place.error(f"{subject}: the state '{repeated}' is listed twice.")
+    return tuple(states)

@@ -1,0 +1,148 @@
+"""A conditional probability table: a row for each combination of the parents' states."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+
+import sympy
+
+from derive.errors import InputError
+from derive.exact.chance import Chance
+from derive.exact.events import Assignment, Variable, assignments, events_for
+from derive.exact.expressions import Node, Prob, Value
+from derive.exact.values import ONE, Exact, typed_text
+from derive.models.factors import size_of
+from derive.reading.places import Data
+from derive.reading.state_lists import join_states
+
+LARGEST_BLANK_TABLE = 10_000
+
+Row = tuple[Exact, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    variable: Variable
+    parents: tuple[Variable, ...]
+    rows: Mapping[tuple[str, ...], Row]  # in the order of `assignments(parents)`
+    decimal: bool = True  # typed in decimals, not fractions
+
+    @property
+    def blank(self) -> bool:
+        """Whether the file left this table out."""
+        return isinstance(self.rows, BlankRows)
+
+    @property
+    def scope(self) -> tuple[Variable, ...]:
+        return (*self.parents, self.variable)
+
+    @property
+    def free_parameters(self) -> int:
+        return size_of(self.parents) * (len(self.variable.states) - 1)
+
+    def entries(self) -> list[Exact]:
+        """Every entry, in the order of `assignments(scope)`."""
+        return [entry for row in self.rows.values() for entry in row]
+
+    def entry(self, at: Assignment) -> Value:
+        row = self.rows[tuple(at[parent] for parent in self.parents)]
+        return Value(row[self.variable.states.index(at[self.variable])], self.decimal)
+
+    def term(self, known: Assignment | None = None, bound: tuple[Variable, ...] = ()) -> Prob:
+        """P(variable | parents), with the states that are known filled in."""
+        *given, event = events_for(self.scope, known, bound)
+        return Prob((event,), tuple(given))
+
+    def header(self) -> list[Node]:
+        """The parents, then a heading for each state that is shown."""
+        return [*self.parents, *(self.term({self.variable: state}) for state in self._shown)]
+
+    def body(self) -> list[list[Node]]:
+        return [
+            [*events_for(at, at), *(self.entry(at | {self.variable: s}) for s in self._shown)]
+            for at in assignments(self.parents)
+        ]
+
+    @property
+    def _shown(self) -> tuple[str, ...]:
+        """Textbooks give a Boolean variable's true state only."""
+        variable = self.variable
+        return (variable.true_state,) if variable.is_boolean else variable.states
+
+    def redrawn(self, chance: Chance) -> Data:
+        """This table as a model file has it, with new numbers. A blank one gets its first."""
+        count = len(self.variable.states)
+        even = (sympy.Rational(1, count),) * count
+        rows: dict[str, Data] = {}
+        for key, row in self.rows.items():
+            drawn = redraw(even if self.blank else row, self.decimal, chance)
+            rows[join_states(key)] = [typed_text(entry, self.decimal) for entry in drawn]
+        return rows if self.parents else next(iter(rows.values()))
+
+
+class BlankRows(Mapping[tuple[str, ...], Row]):
+    """A fresh symbol per free entry, made on demand: most bare graphs never need theirs."""
+
+    def __init__(self, variable: Variable, parents: tuple[Variable, ...], stem: str) -> None:
+        self._variable, self._parents, self._stem = variable, parents, stem
+
+    def __len__(self) -> int:
+        return size_of(self._parents)
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        if (size := size_of(self._parents)) > LARGEST_BLANK_TABLE:
+            raise InputError(
+                f"the table of {self._variable.name} would need {size:,} rows of symbols, "
+                f"and the limit is {LARGEST_BLANK_TABLE:,}."
+            )
+        return product(*(parent.states for parent in self._parents))
+
+    def __getitem__(self, key: tuple[str, ...]) -> Row:
+        variable = self._variable
+        given = [_tag(parent, state) for parent, state in zip(self._parents, key, strict=True)]
+        if variable.is_boolean:
+            free = {variable.true_state: [self._stem, *given]}
+        else:
+            free = {s: [self._stem, _tag(variable, s), *given] for s in variable.states[:-1]}
+        symbols = {state: sympy.Symbol("_".join(parts)) for state, parts in free.items()}
+        return tuple(symbols.get(s, ONE - sum(symbols.values())) for s in variable.states)
+
+
+def _tag(variable: Variable, state: str) -> str:
+    """A state as part of a symbol's name."""
+    if set(variable.states) == {"true", "false"}:
+        return state[0]
+    if all(name.isascii() and name.isalnum() for name in variable.states):
+        return state
+    return str(variable.states.index(state) + 1)
+
+
+def redraw(row: Row, decimal: bool, chance: Chance) -> Row:
+    """New numbers that can be worked by hand and keep the story: likelier states stay likelier.
+
+    Zeros, ones and symbols stay, and a rare state stays about as rare.
+    """
+    drawn = [index for index, entry in enumerate(row) if entry.is_Rational and 0 < entry < 1]
+    if len(drawn) < 2 or not all(entry.is_Rational for entry in row):
+        return row
+    *smaller, largest = sorted(chance.shuffled(drawn), key=row.__getitem__)
+    new = list(row)
+    rare = [index for index in smaller if row[index] * 20 * len(drawn) < 1]
+    for index in rare:
+        unit = sympy.Rational(1, 10 ** len(str(row[index].q // row[index].p - 1)))
+        new[index] = unit * chance.integer(1, 9 if unit * 100 < 1 else max(1, 9 // len(rare)))
+    common = [index for index in smaller if index not in rare]
+    steps = _steps(len(common) + 1, decimal, chance)
+    spare = steps - int(sympy.ceiling(sum(new[index] for index in rare) * steps))
+    for index, share in zip(common, sorted(chance.split(spare, len(common) + 1)), strict=False):
+        new[index] = sympy.Rational(share, steps)
+    new[largest] = ONE - sum(new[index] for index in smaller)
+    return tuple(new)
+
+
+def _steps(count: int, decimal: bool, chance: Chance) -> int:
+    """The denominator of a redrawn row with this many entries."""
+    if decimal:
+        return 20 if count <= 6 else 10 ** len(str(5 * count))
+    fitting = [steps for steps in (3, 4, 5, 6, 8, 10, 12) if steps > count + 1]
+    return chance.choice(fitting) if fitting else 3 * count

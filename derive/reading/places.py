@@ -1,0 +1,49 @@
+"""Where in a file a value came from, so that a message can point at it."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from derive.errors import InputError, InputWarning, Location
+
+# A file's content: every scalar is the text that was typed, and an empty one is None.
+Data: TypeAlias = "str | list[Data] | dict[str, Data] | None"
+Keys: TypeAlias = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A value's position: its file, and the keys that lead to it."""
+
+    file: str
+    folder: Path = Path()  # where the files that it names are looked for
+    lines: Mapping[Keys, int] = field(default_factory=dict)
+    keys: Keys = ()
+
+    def at(self, *keys: str | int) -> "Place":
+        return replace(self, keys=self.keys + keys)
+
+    @property
+    def location(self) -> Location:
+        """The value's line or, if it has none, the line of the nearest value around it."""
+        prefixes = (self.keys[:length] for length in range(len(self.keys), -1, -1))
+        return Location(self.file, next((self.lines[p] for p in prefixes if p in self.lines), None))
+
+    def error(self, cause: str) -> InputError:
+        return InputError(cause, self.location)
+
+    def warn(self, cause: str) -> None:
+        warnings.warn(f"{self.location}: {cause}", InputWarning, stacklevel=2)
+
+    @contextmanager
+    def blamed(self, subject: str = "") -> Iterator[None]:
+        """Gives this place, and a subject, to any error that has no place of its own."""
+        try:
+            yield
+        except InputError as error:
+            if error.location is not None:
+                raise
+            raise self.error(f"{subject}: {error.cause}" if subject else error.cause) from None

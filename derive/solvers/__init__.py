@@ -1,0 +1,1 @@
+"""Questions, and the worked derivations that answer them."""

@@ -1,0 +1,79 @@
+"""The kinds of answer, and how answers are stored and compared."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, TypeAlias
+
+import sympy
+
+from derive.exact.values import Exact, equal, exact_text
+
+# Lists and dicts of exact values, counts (int), verdicts (bool), and names (str).
+Answer: TypeAlias = "Exact | int | bool | str | Sequence[Answer] | Mapping[str, Answer] | None"
+Json: TypeAlias = "int | bool | str | list[Json] | dict[str, Json] | None"
+
+AnswerKind: TypeAlias = Literal[
+    "number",  # one exact value, perhaps with symbols
+    "numbers",  # {name: exact}: a distribution, or scores
+    "count",  # a whole number
+    "counts",  # {name: whole number}
+    "yes-no",
+    "choice",  # [names]: any one of these is right
+    "set",  # [names]
+    "graph",  # {variable: [parents]}, written as arrows
+    "product",  # {variable: [parents]}, written as P(A) P(B | A)
+    "best",  # {"best": [{variable: state}, …], "probability": exact}, and "ties" past 20
+    "scopes",  # [[variables], …], in order
+    "order",  # {"order": [variables], "largest": entries}: any order as good is right
+    "distributions",  # [{state: exact}, …], in any order
+    "table",  # {row: {column: exact or None}}, or None if there is no such table
+    "classes",  # [{"states": […], "recurrent": bool, "period": int or None}, …]
+    "other",  # a person marks it
+]
+
+# Relative, so that it suits tiny values. Three significant digits always meet it.
+TOLERANCE = sympy.Rational(1, 200)
+MOST_TIES_LISTED = 20
+
+
+def as_json(answer: Answer) -> Json:
+    if isinstance(answer, sympy.Basic):
+        return exact_text(answer)
+    if answer is None or isinstance(answer, int | str):
+        return answer
+    if isinstance(answer, Mapping):
+        return {key: as_json(value) for key, value in answer.items()}
+    return [as_json(item) for item in answer]
+
+
+def exact_values(answer: Answer) -> Iterator[Exact]:
+    """Every exact value in an answer."""
+    if isinstance(answer, sympy.Basic):
+        yield answer
+    elif isinstance(answer, Mapping | list | tuple):
+        for item in answer.values() if isinstance(answer, Mapping) else answer:
+            yield from exact_values(item)
+
+
+def within(value: Exact, right: Exact, tolerance: Exact) -> bool:
+    """Whether a value is right, to a relative tolerance if both are numbers."""
+    if all(side.is_number and side.is_finite for side in (value, right)):
+        gap, size = abs(value - right), abs(right)
+        if not (gap.is_Rational and size.is_Rational):
+            gap, size = gap.evalf(30, chop=False), size.evalf(30)
+        return bool(gap.is_comparable and gap <= tolerance * size) or equal(value, right)
+    return equal(value, right)
+
+
+def alike(answer: Answer, right: Answer, tolerance: Exact) -> bool:
+    """Whether two answers of one kind agree in every value, to a relative tolerance."""
+    if isinstance(answer, sympy.Basic) and isinstance(right, sympy.Basic):
+        return within(answer, right, tolerance)
+    if isinstance(answer, Mapping) and isinstance(right, Mapping):
+        return answer.keys() == right.keys() and all(
+            alike(answer[key], right[key], tolerance) for key in right
+        )
+    if isinstance(answer, list | tuple) and isinstance(right, list | tuple):
+        return len(answer) == len(right) and all(
+            alike(item, other, tolerance) for item, other in zip(answer, right, strict=True)
+        )
+    return bool(answer == right)

@@ -1,0 +1,70 @@
+"""What the methods share: each works out P(free, known) from the tables that matter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from derive.exact.events import Assignment, Variable, events_for
+from derive.exact.expressions import Equation, Node, Prob, equation, integer, mul, summed
+from derive.models.bayes_net import Network
+from derive.models.factors import Factor
+from derive.solvers.derivation import Step, step
+
+MOST_FACTORS_SHOWN = 14
+
+
+@dataclass(frozen=True)
+class Joint:
+    """P(free, known) in a network: the quantity that a method has to work out."""
+
+    network: Network
+    free: tuple[Variable, ...]
+    known: Assignment
+
+    @cached_property
+    def relevant(self) -> tuple[Variable, ...]:
+        return self.network.relevant([*self.free, *self.known])
+
+    @cached_property
+    def hidden(self) -> tuple[Variable, ...]:
+        return tuple(v for v in self.relevant if v not in self.free and v not in self.known)
+
+    def factors(self) -> list[Factor]:
+        """The relevant tables, cut down to the known states."""
+        return [self.network.factor(variable).restrict(self.known) for variable in self.relevant]
+
+    def prob(self, case: Assignment | None = None) -> Prob:
+        return Prob(events_for([*self.free, *self.known], {**(case or {}), **self.known}))
+
+    def terms(self, at: Assignment, bound: tuple[Variable, ...] = ()) -> list[Node]:
+        """Each relevant table's P(variable | parents)."""
+        known = {**at, **self.known}
+        return [self.network.tables[variable].term(known, bound) for variable in self.relevant]
+
+    def entries(self, at: Assignment) -> list[Node]:
+        """The numbers for `terms(at)`, in the same order."""
+        known = {**at, **self.known}
+        return [self.network.tables[variable].entry(known) for variable in self.relevant]
+
+    def formula(self) -> Equation:
+        return equation(self.prob(), summed(self.hidden, mul(self.terms({}, self.hidden))))
+
+
+@dataclass(frozen=True)
+class Worked:
+    steps: Sequence[Step]
+    factor: Factor  # over the free variables, in their order
+
+
+def pruning(joint: Joint) -> list[Step]:
+    """Drops what is no ancestor of the query or the evidence, leaves first."""
+    relevant = set(joint.relevant)
+    dropped = [variable for variable in reversed(joint.network.order) if variable not in relevant]
+    if not dropped:
+        return []
+    tables = joint.network.tables
+    sums = [
+        equation(summed([v], tables[v].term(bound=(v,))), integer(1))
+        for v in (dropped if len(dropped) <= 4 else ())
+    ]
+    return [step("bayes_net/probability.prune", dropped=dropped, sums=sums)]

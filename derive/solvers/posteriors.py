@@ -1,0 +1,152 @@
+"""How every family's answer to P(…) ends: from joint values to the boxed result."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+import sympy
+
+from derive.exact.events import Assignment, Event, Variable, assignments
+from derive.exact.expressions import Equation, Frac, Node, Prob, Value, add, equation, result
+from derive.exact.values import ZERO, Exact, is_zero, tidy
+from derive.models.model import Model
+from derive.solvers.answers import Answer, AnswerKind
+from derive.solvers.derivation import Derivation, Step, step
+from derive.solvers.mistakes import Mistake, Slip
+from derive.solvers.queries import Query, impossible
+
+MOST_TERMS_WRITTEN_OUT = 16
+MOST_RESULTS_SHOWN = 64
+LONGEST_NUMBER_SHOWN = 200  # bits; a longer one is worked with but shown only in the answer
+
+# A value for each assignment of a query's targets, keyed by their states.
+ByCase: TypeAlias = Mapping[tuple[str, ...], Exact]
+
+
+def by_case(variables: Sequence[Variable], values: Iterable[Exact]) -> ByCase:
+    """Pairs values, in the order of `assignments(variables)`, with their states."""
+    return dict(zip((tuple(a.values()) for a in assignments(variables)), values, strict=True))
+
+
+def answer_kind(query: Query) -> AnswerKind:
+    return "numbers" if query.free else "number"
+
+
+def shaped(query: Query, value_of: Callable[[Assignment], Exact]) -> Answer:
+    """One value or, if some target is free, a value for each of its states."""
+    cases = query.cases()
+    if query.free:
+        return {query.key(case): value_of(case) for case in cases}
+    return value_of(cases[0])
+
+
+def conclusion(
+    query: Query,
+    values: ByCase,
+    decimal: bool,
+    working: Callable[[Assignment], Sequence[Node]] = lambda _: (),
+    prior: ByCase | None = None,
+) -> Step:
+    """The last step: each value that was asked for, after its working, and what it means."""
+    cases = query.cases()
+    exact = [values[tuple(case.values())] for case in cases]
+    results = [
+        equation(query.posterior(case), *working(case), *result(value, decimal))
+        for case, value in zip(cases[:MOST_RESULTS_SHOWN], exact, strict=False)
+    ]
+    numeric = all(value.is_number for value in exact)
+    top = exact.index(max(exact)) if numeric else 0
+    before = prior[tuple(cases[top].values())] if prior else None
+    return step(
+        "posterior.result",
+        results=results,
+        left_out=len(cases) - len(results),
+        events=query.posterior(cases[top]).events,
+        evidence=query.evidence,
+        value=exact[top] if numeric else None,
+        likeliest=len(cases) > 1 and exact.count(exact[top]) == 1,
+        prior=before if before is not None and before.is_number else None,
+        answer=shaped(query, lambda case: values[tuple(case.values())]),
+    )
+
+
+def normalised(
+    query: Query, joints: ByCase, decimal: bool, prior: ByCase | None = None
+) -> list[Step]:
+    """From P(targets, evidence) for every assignment of the targets to the posterior."""
+    total = tidy(sympy.Add(*joints.values()))
+    if is_zero(total):
+        raise impossible(query.evidence)
+    evidence = Prob(query.evidence)
+    cases = [tuple(case.values()) for case in query.cases()]
+    values = {case: tidy(joints[case] / total) for case in cases}
+    if not all(map(is_short, joints.values())):
+        return [
+            step("posterior.normalise_briefly", total=approximately(evidence, total, decimal)),
+            conclusion(query, values, decimal, lambda c: [Frac(query.joint(c), evidence)], prior),
+        ]
+    terms: list[Node] = []
+    if len(joints) <= MOST_TERMS_WRITTEN_OUT:
+        terms.append(add(query.joint(case) for case in assignments(query.variables)))
+        terms.append(add(Value(joint, decimal) for joint in joints.values()))
+
+    def working(case: Assignment) -> list[Node]:
+        joint = Value(joints[tuple(case.values())], decimal)
+        return [Frac(query.joint(case), evidence), Frac(joint, Value(total, decimal))]
+
+    return [
+        step("posterior.normalise", total=equation(evidence, *terms, Value(total, decimal))),
+        conclusion(query, values, decimal, working, prior),
+    ]
+
+
+def is_short(value: Exact) -> bool:
+    """Whether a value is worth printing in the middle of a calculation."""
+    if value.is_Rational:
+        return bool(max(abs(value.p), value.q).bit_length() <= LONGEST_NUMBER_SHOWN)
+    return all(count < 60 for count, _ in enumerate(sympy.preorder_traversal(value)))
+
+
+def approximately(left: Node, value: Exact, decimal: bool) -> Equation | None:
+    """`left ≈ 0.1234`, or nothing if the value has symbols."""
+    return equation(left, result(value, decimal)[-1]) if value.is_number else None
+
+
+def normalising_slips(query: Query, joints: ByCase) -> Iterator[Slip]:
+    """The mistakes that can be made between the joint values and the posterior."""
+    if not query.evidence:
+        return
+    yield Slip(Mistake.JOINT_AS_POSTERIOR, shaped(query, lambda c: joints[tuple(c.values())]))
+    product = sympy.Mul(*joints.values())
+    if len(joints) == 2 and not is_zero(product):
+        wrong = shaped(query, lambda c: tidy(joints[tuple(c.values())] / product))
+        yield Slip(Mistake.MULTIPLIED_SCORES, wrong)
+
+
+def overlaps(query: Query) -> bool:
+    """Whether a variable comes up twice, so that part of the answer needs no calculation."""
+    variables = query.variables
+    return len(set(variables)) < len(variables) or not query.observed.keys().isdisjoint(variables)
+
+
+def settled_posterior(model: Model, query: Query) -> Derivation:
+    """P(B | B=true) and its like, straight from the definition."""
+    observed = query.observed
+    total = model.probability(observed)
+    if is_zero(total):
+        raise impossible(query.evidence)
+    results, answer = [], {}
+    for free in assignments(query.free):
+        events = [
+            (e.variable, free[e.variable] if e.state is None else e.state) for e in query.targets
+        ]
+        known = dict(events) | observed
+        possible = all(known[variable] == state for variable, state in events)
+        value = tidy(model.probability(known) / total) if possible else ZERO
+        answer[query.key(free)] = value
+        targets = tuple(Event(*event) for event in events)
+        results.append(equation(Prob(targets, query.evidence), *result(value, model.decimal)))
+    return Derivation(
+        step("posterior.ask", query=query.posterior(), free=query.free),
+        answer_kind(query),
+        (step("posterior.settled", results=results, answer=answer if query.free else answer[""]),),
+    )

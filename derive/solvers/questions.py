@@ -1,0 +1,117 @@
+"""The question language: `P(B | J=true)`, `independent(A; C | D)`, `stationary`.
+
+Every question has one shape: a name, groups of items between semicolons, and items after a bar.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from derive.errors import InputError
+
+LONGEST_QUESTION = 100_000
+
+_WORD = r'(?:(?!_\|_)[^\s,;|∣()="“”⊥⫫])+'
+_GRAMMAR = rf"""
+?question: WORD -> bare
+         | WORD "(" [items (";" items)*] [_BAR items] ")" -> call
+         | items _INDEPENDENT items [_BAR items] -> independence
+items: item ("," item)*
+item: words ["=" words]
+words: (WORD | QUOTED)+
+_INDEPENDENT.2: "_|_" | "⊥⊥" | "⊥" | "⫫"
+_BAR: "|" | "∣"
+WORD: /{_WORD}/
+QUOTED: /"(?:[^"\\]|\\.|"")*"/s | /“[^”]*”/
+%ignore /\s+/
+"""
+_OTHER_NAMES = {"p": "P", "Pr": "P", "MAP": "map", "factorisation": "factorization"}
+
+
+@dataclass(frozen=True)
+class Item:
+    """`B`, `B=true` or `E1:3=U U N`: a name, and the words after any equals sign."""
+
+    name: str
+    values: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        values = " ".join(map(quoted, self.values))
+        return f"{quoted(self.name)}={values}" if self.values else quoted(self.name)
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    groups: tuple[tuple[Item, ...], ...] = ()
+    given: tuple[Item, ...] = ()
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        """Everything before the bar."""
+        return tuple(item for group in self.groups for item in group)
+
+    def __str__(self) -> str:
+        inside = "; ".join(", ".join(map(str, group)) for group in self.groups)
+        if self.given:
+            inside += f" | {', '.join(map(str, self.given))}"
+        return f"{self.name}({inside.strip()})" if inside else self.name
+
+
+def quoted(text: str) -> str:
+    """A name or state as a question must spell it."""
+    if re.fullmatch(_WORD, text):
+        return text
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+@lru_cache(maxsize=1024)
+def parse_question(text: str) -> Question:
+    if len(text) > LONGEST_QUESTION:
+        raise InputError(f"a question may have {LONGEST_QUESTION:,} characters at most.")
+    try:
+        question: Question = _parser().parse(text)  # type: ignore[assignment]
+    except UnexpectedInput as error:
+        ended = getattr(error, "token", None) is not None and error.token.type == "$END"  # type: ignore[attr-defined]
+        start = error.pos_in_stream or 0
+        where = "it ends too soon" if ended else f"'{text[start : start + 12]}' is not expected"
+        raise InputError(
+            f"cannot read the question '{text[:200]}': {where}. Write it like P(B | J=true), "
+            "with a state that has spaces or punctuation in double quotes."
+        ) from None
+    return question
+
+
+class _Build(Transformer[Token, Question]):
+    def words(self, tokens: list[Token]) -> tuple[str, ...]:
+        return tuple(
+            re.sub(r'\\(["\\])|"(")', r"\1\2", token[1:-1])
+            if token.type == "QUOTED"
+            else str(token)
+            for token in tokens
+        )
+
+    def item(self, sides: list[tuple[str, ...]]) -> Item:
+        return Item(" ".join(sides[0]), sides[1] or ())
+
+    def items(self, items: list[Item]) -> tuple[Item, ...]:
+        return tuple(items)
+
+    def bare(self, words: list[Token]) -> Question:
+        return Question(_OTHER_NAMES.get(words[0], str(words[0])))
+
+    def call(self, parts: list[tuple[Item, ...]]) -> Question:
+        name, *groups, given = parts
+        return Question(
+            _OTHER_NAMES.get(str(name), str(name)), tuple(filter(None, groups)), given or ()
+        )
+
+    def independence(self, parts: list[tuple[Item, ...]]) -> Question:
+        return Question("independent", (parts[0], parts[1]), parts[2] or ())
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="question", parser="lalr", transformer=_Build())
