@@ -50,13 +50,9 @@ class Axis:
         step = self.step
         first, last = ceil(self.low / float(step) - _SLACK), floor(self.high / float(step) + _SLACK)
         style = "f" if -6 < step.adjusted() < 7 else "e"
-        return [
-            (
-                float(n * step),
-                fixed(f"{n * step:{style}}".replace("-", "−") if n else "0", _TICK_SIZE),
-            )
-            for n in range(first, last + 1)
-        ]
+        values = [n * step for n in range(first, last + 1)]
+        texts = (f"{value:{style}}".replace("-", "−") if value else "0" for value in values)
+        return [(float(v), fixed(text, _TICK_SIZE)) for v, text in zip(values, texts, strict=True)]
 
 
 class Frame:

@@ -18,7 +18,7 @@ from derive.rendering.figures.captions import (
 )
 from derive.rendering.figures.geometry import Outline, bounds, straight
 from derive.rendering.figures.labelling import Request, place_labels
-from derive.rendering.figures.layers import Edge, distances
+from derive.rendering.figures.layers import Edge, distances, layered
 from derive.rendering.figures.layouts import (
     Layout,
     joined,
@@ -33,7 +33,9 @@ from derive.rendering.figures.sketch import PLAIN, TEXT_WIDTH, Sketch
 Message: TypeAlias = tuple[Node, Node, object]  # source, target, label
 Rows: TypeAlias = Sequence[Sequence[Variable | None]]
 
-_GROWTH = (1.3, 1.6, 2, 2.5, 3.2, 4)  # of the gaps, until every message has room
+_GROWTH = (1, 1.3, 1.7, 2.2, 3, 4)  # the room for a message, in widths of the widest
+_PAGE = complex(TEXT_WIDTH, 620)
+_LEGIBLE = 0.55  # a graph that would shrink below this is tried on its side
 _LONGEST_ROW = 260  # a wider chain would leave no room for tables beside it
 _MARKED = Pen(ACCENT, 1.6)
 
@@ -55,16 +57,23 @@ class _Graph:
     def arrows(self, edges: Iterable[Edge]) -> str:
         return ", ".join(f"{self.captions[a].plain} → {self.captions[b].plain}" for a, b in edges)
 
+    def sent(self) -> str:
+        return ", ".join(f"{self.arrows([edge])} ({text.plain})" for edge, text in self.messages)
+
     def chosen(self, nodes: Iterable[Node]) -> list[Node]:
         wanted = set(nodes)
         return [node for node in self.number if node in wanted]
 
     def draw_messages(self, sketch: Sketch, arrange: Callable[[float], Layout]) -> Layout:
-        """Draws them on the tightest layout that has room, and returns that layout."""
+        """Draws them on the tightest layout that has room, and returns that layout.
+
+        `arrange` is given the room to leave for one message.
+        """
         if not self.messages:
-            return arrange(1)
+            return arrange(0)
+        widest = max(20, *(2 * caption.half.real for _, caption in self.messages))
         for growth in _GROWTH:
-            layout = arrange(growth)
+            layout = arrange(growth * widest)
             requests = [self._request(layout, *message) for message in self.messages]
             spots = list(place_labels(layout, requests))
             if all(spot.is_clear for spot in spots):
@@ -106,11 +115,11 @@ def network(
     outlines = tuple(round_outlines(graph.captions))
     grey, ringed = graph.chosen(shaded), graph.chosen(marked)
 
-    def arrange(growth: float) -> Layout:
+    def arrange(room: float) -> Layout:
         if rows:
             cells = _cells(rows, variables)
-            return joined(on_grid(outlines, cells, (24 + 22j) * growth), edges)
-        return _arranged(outlines, edges, growth)
+            return joined(on_grid(outlines, cells, _gap(24 + 22j, room, 1.2 + 1.2j)), edges)
+        return _arranged(outlines, edges, room)
 
     sketch = Sketch()
     layout = graph.draw_messages(sketch, arrange)
@@ -124,11 +133,11 @@ def network(
     linked = {index for edge in edges for index in edge}
     facts = {
         "Graph": graph.arrows(edges),
-        "With no edge": graph.names(v for v in variables if graph.number[v] not in linked),
+        "Nodes with no edge": graph.names(v for v in variables if graph.number[v] not in linked),
         "Shaded": graph.names(grey),
         "Outlined": graph.names(ringed),
         "Marked path": graph.names(path, " – "),
-        "Messages": graph.arrows(edge for edge, _ in graph.messages),
+        "Messages": graph.sent(),
     }
     return Figure(sketch.drawing(), sentences(facts))
 
@@ -160,12 +169,11 @@ def factor_graph(
     )
     apart = distances(len(outlines), links)
 
-    def arrange(growth: float) -> Layout:
-        layout = left_to_right(outlines, _away_from(max, apart, links), (24 + 20j) * growth)
-        low, high = bounds(node.centre for node in layout.nodes)
-        if (high - low).real <= TEXT_WIDTH:
+    def arrange(room: float) -> Layout:
+        layout = left_to_right(outlines, _away_from(max, apart, links), _gap_across(room))
+        if _fit(layout) >= 0.8:
             return layout
-        return top_down(outlines, _away_from(min, apart, links), (28 + 20j) * growth)
+        return top_down(outlines, _away_from(min, apart, links), _gap_down(28 + 20j, room))
 
     sketch, grey = Sketch(), graph.chosen(shaded)
     layout = graph.draw_messages(sketch, arrange)
@@ -176,19 +184,46 @@ def factor_graph(
     facts = {
         "Factor graph": "; ".join(scopes),
         "Shaded": graph.names(grey),
-        "Messages": graph.arrows(edge for edge, _ in graph.messages),
+        "Messages": graph.sent(),
     }
     return Figure(sketch.drawing(), sentences(facts))
 
 
-def _arranged(outlines: tuple[Outline, ...], edges: tuple[Edge, ...], growth: float) -> Layout:
+def _arranged(outlines: tuple[Outline, ...], edges: tuple[Edge, ...], room: float) -> Layout:
     count = len(outlines)
     if 4 <= count <= 7 and len(edges) >= 0.85 * count * (count - 1) / 2:
-        return joined(on_ring(outlines, _downward_seats(count, edges), 36 * growth), edges)
-    is_chain = len({a for a, _ in edges}) == len({b for _, b in edges}) == len(edges) == count - 1
+        return joined(on_ring(outlines, _downward_seats(count, edges), 36 + 2 * room), edges)
+    depth = max(len(part.rows) for part in layered(count, edges))
+    is_chain = depth == count == len(edges) + 1
     if is_chain and sum(2 * node.half.real + 24 for node in outlines) <= _LONGEST_ROW:
-        return left_to_right(outlines, edges, (24 + 24j) * growth)
-    return top_down(outlines, edges, (38 + 24j if count <= 6 else 30 + 20j) * growth)
+        return left_to_right(outlines, edges, _gap_across(room))
+    gap = complex(40 if count <= 6 else 32, 25 if depth <= 3 else 19)
+    layout = top_down(outlines, edges, _gap_down(gap, room))
+    if _fit(layout) >= _LEGIBLE:
+        return layout
+    return max(layout, left_to_right(outlines, edges, _gap(30 + 10j, room, 1.2 + 1j)), key=_fit)
+
+
+def _gap(least: complex, room: float, rate: complex) -> complex:
+    """The space between nodes, across and down, which grows with the room for a message."""
+    if not room:
+        return least
+    wanted = 12 + 20j + room * rate
+    return complex(max(least.real, wanted.real), max(least.imag, wanted.imag))
+
+
+def _gap_across(room: float) -> complex:
+    return _gap(24 + 22j, room, 0.9 + 1.5j)
+
+
+def _gap_down(least: complex, room: float) -> complex:
+    return _gap(least, room, 2.1 + 0.6j)
+
+
+def _fit(layout: Layout) -> float:
+    """The scale at which the nodes just fit a page."""
+    low, high = bounds(node.centre + side * node.half for node in layout.nodes for side in (-1, 1))
+    return min(_PAGE.real / (high - low).real, _PAGE.imag / (high - low).imag)
 
 
 def _downward_seats(count: int, edges: Sequence[Edge]) -> list[int]:
@@ -215,6 +250,6 @@ def _away_from(
     edges = []
     for a, b in links:
         wanted = pick(reach[node] for node in apart[a])
-        depth = apart[min(node for node in apart[a] if reach[node] == wanted)]
+        depth = apart[next(node for node in apart[min(apart[a])] if reach[node] == wanted)]
         edges.append((a, b) if depth[a] < depth[b] else (b, a))
     return tuple(edges)

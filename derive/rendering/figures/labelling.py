@@ -10,8 +10,8 @@ from derive.rendering.figures.layers import Edge
 from derive.rendering.figures.layouts import Layout
 
 _CELL = 16
-_AMPLE = 7.0  # further than this from other things, one place is as good as another
-_ENOUGH = 3.5
+_AMPLE = 8.0  # further than this from other things, one place is as good as another
+_ENOUGH = 4.5
 _LABEL_DISTANCE = 2
 _ARROW_DISTANCE = 5.5
 _ARROW_LENGTH = 16
@@ -66,7 +66,7 @@ def _spots(layout: Layout, request: Request, ink: "_Ink") -> Iterator[Spot]:
         if request.with_arrow:
             middle = foot + normal * _ARROW_DISTANCE
             arrow = (middle - heading * _ARROW_LENGTH / 2, middle + heading * _ARROW_LENGTH / 2)
-            foot = middle + normal
+            foot = middle + 1.5 * normal
         depth = abs(normal.real) * half.real + abs(normal.imag) * half.imag
         box = Outline(foot + normal * (_LABEL_DISTANCE + depth), half, boxed=True)
         clearance = ink.clearance(box, request.edge, on_edge=side == 0)

@@ -109,10 +109,8 @@ def _routes(links: Sequence[Edge]) -> tuple[tuple[int, ...], ...]:
 def _in_reading_order(layers: Layers) -> Layers:
     """Earlier nodes to the left, wherever that costs no crossing."""
     rows = [list(row) for row in layers.rows]
-    if (
-        sum((a > b) - (a < b) for row in rows for a, b in combinations(row, 2) if min(a, b) >= 0)
-        > 0
-    ):
+    pairs = [(a, b) for row in rows for a, b in combinations(row, 2) if min(a, b) >= 0]
+    if 2 * sum(a > b for a, b in pairs) > len(pairs):
         rows = [row[::-1] for row in rows]
     column = {node: index for row in rows for index, node in enumerate(row)}
     above, below = defaultdict(list), defaultdict(list)
@@ -162,14 +160,14 @@ def spread(layers: Layers, room: Mapping[int, float]) -> dict[int, float]:
                 (sum(xs[other] * w for other, w in pulls[n]) / weights[n] - packed[n], weights[n])
                 for n in row
             ]
-            for node, shift in zip(row, _ascending(wishes), strict=True):
+            for node, shift in zip(row, ascending(wishes), strict=True):
                 xs[node] = packed[node] + shift
         if all(abs(xs[node] - before[node]) < _SETTLED for node in xs):
             break
     return xs
 
 
-def _ascending(wishes: Sequence[tuple[float, int]]) -> list[float]:
+def ascending(wishes: Sequence[tuple[float, int]]) -> list[float]:
     """The ascending values nearest to weighted wishes, by pooling adjacent violators."""
     pools: list[tuple[float, int, int]] = []
     for mean, weight in wishes:

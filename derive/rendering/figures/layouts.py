@@ -1,30 +1,35 @@
 """Places for a graph's nodes, and curves for its edges that keep clear of the other nodes."""
 
 import cmath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from math import pi, sin, tau
 
 from derive.rendering.figures.geometry import (
-    Cubic,
     Curve,
     Outline,
     between,
     bowed,
+    direction_on,
     is_clear,
+    is_straight,
+    shrunk,
     straight,
     stretched,
     through,
+    unit,
 )
-from derive.rendering.figures.layers import Edge, Layers, layered, spread
+from derive.rendering.figures.layers import Edge, Layers, ascending, layered, spread
 from derive.rendering.figures.sketch import TEXT_WIDTH
 
 CLEARANCE = 4
-_LANE = 11  # the width that a long edge takes in a row
+_LANE = 11  # the least width that a long edge takes in a row
+_SLOT = 11.5  # half the least width of a node, so that squares line up with circles
+_TIP_SPACING = 5.5
 _LEAST_GAP = 10
-_LEAST_SLOPE = 0.25
+_LEAST_SLOPE = 0.3
 _MOST_EXTRA_RISE = 60
 
 
@@ -49,15 +54,22 @@ def joined(nodes: Sequence[Outline], edges: Sequence[Edge]) -> Layout:
 def arc(nodes: Sequence[Outline], edge: Edge, least_bulge: float = 0) -> Curve:
     """The flattest clear arc; with a least bulge, it keeps to that side."""
     source, target = nodes[edge[0]], nodes[edge[1]]
+    start, end = _anchor(source, target), _anchor(target, source)
     others = [node for index, node in enumerate(nodes) if index not in edge]
     sides = (1 if least_bulge > 0 else -1,) if least_bulge else (1, -1)
     curves = (
-        bowed(source.centre, target.centre, least_bulge + side * extra)
+        bowed(start, end, least_bulge + side * extra)
         for extra in (0, *range(14, 200, 4))
         for side in sides
     )
     curve = next((c for c in curves if is_clear(c, others, CLEARANCE)), None)
-    return between(curve or bowed(source.centre, target.centre, least_bulge), source, target)
+    return between(curve or bowed(start, end, least_bulge), source, target)
+
+
+def _anchor(node: Outline, towards: Outline) -> complex:
+    """Where an arc starts: the centre of a circle, or near the facing end of a long ellipse."""
+    heading = unit(towards.centre - node.centre)
+    return node.rim(heading) - heading * min(node.half.real, node.half.imag)
 
 
 def on_grid(nodes: Sequence[Outline], cells: Sequence[complex], gap: complex) -> list[Outline]:
@@ -98,11 +110,38 @@ def top_down(nodes: tuple[Outline, ...], edges: tuple[Edge, ...], gap: complex) 
         shift = complex(left - part.left, top)
         placed |= {index: node.moved(node.centre + shift) for index, node in part.nodes.items()}
         for route in layers.routes:
-            curve = tuple(_shifted(cubic, shift) for cubic in part.curve(route))
+            curve = _mapped(part.curve(route), shift.__add__)
             curves[route[0], route[-1]] = between(curve, placed[route[0]], placed[route[-1]])
         left += part.right - part.left + 0.7 * gap.real
         bottom = min(bottom, top + part.bottom)
-    return Layout(tuple(placed[index] for index in range(len(nodes))), curves)
+    outlines = tuple(placed[index] for index in range(len(nodes)))
+    for target in range(len(nodes)):
+        curves |= _fanned(outlines, {e: curve for e, curve in curves.items() if e[1] == target})
+    return Layout(outlines, curves)
+
+
+def _fanned(nodes: Sequence[Outline], arriving: Mapping[Edge, Curve]) -> dict[Edge, Curve]:
+    """The edges into one node that must move along its top for their arrowheads to stay apart."""
+    if len(arriving) < 2:
+        return {}
+    target = nodes[next(iter(arriving))[1]]
+    bearings = sorted(
+        (cmath.phase(shrunk(curve[-1][3] - target.centre, target.half) / 1j), edge)
+        for edge, curve in arriving.items()
+    )
+    step = min(_TIP_SPACING / target.half.real, pi / len(arriving))
+    starts = ascending([(angle - rank * step, 1) for rank, (angle, _) in enumerate(bearings)])
+    moved = {}
+    for rank, ((angle, edge), start) in enumerate(zip(bearings, starts, strict=True)):
+        if abs(start + rank * step - angle) < 0.01:
+            continue
+        *before, (a, b, c, d) = arriving[edge]
+        tip = target.rim(stretched(cmath.rect(1, start + rank * step) * 1j, target.half))
+        last = straight(a, tip) if is_straight((a, b, c, d)) else ((a, b, c + tip - d, tip),)
+        others = (node for index, node in enumerate(nodes) if index not in edge)
+        if is_clear(last, others, CLEARANCE - 1) and target.reach(tip - direction_on(last, 1)) > 1:
+            moved[edge] = (*before, *last)
+    return moved
 
 
 def left_to_right(nodes: tuple[Outline, ...], edges: tuple[Edge, ...], gap: complex) -> Layout:
@@ -115,12 +154,7 @@ def left_to_right(nodes: tuple[Outline, ...], edges: tuple[Edge, ...], gap: comp
     layout = top_down(tuple(map(turned, nodes)), edges, swapped(gap))
     return Layout(
         tuple(map(turned, layout.nodes)),
-        {
-            edge: tuple(
-                (-swapped(a), -swapped(b), -swapped(c), -swapped(d)) for a, b, c, d in curve
-            )
-            for edge, curve in layout.edges.items()
-        },
+        {edge: _mapped(curve, lambda at: -swapped(at)) for edge, curve in layout.edges.items()},
     )
 
 
@@ -134,7 +168,7 @@ class _Rows:
         xs = spread(layers, self._room(layers, gap.real))
         self._at: dict[int, complex] = {}
         y, links = 0.0, layers.links
-        for row, following in pairwise((*layers.rows, None)):
+        for row, following in pairwise((*layers.rows, ())):
             self._at |= {node: complex(xs[node], y) for node in row}
             if following:
                 run = max(abs(xs[a] - xs[b]) for a, b in links if self._row[a] is row)
@@ -156,7 +190,9 @@ class _Rows:
         for row in layers.rows:
             spare = (TEXT_WIDTH - sum(2 * self._half[node].real for node in row)) / len(row)
             padding = max(min(gap, spare), _LEAST_GAP, gap / 3)
-            room |= {n: 2 * self._half[n].real + padding if n >= 0 else _LANE for n in row}
+            for node in row:
+                width = 2 * max(self._half[node].real, _SLOT) + padding
+                room[node] = width if node >= 0 else max(_LANE, 0.7 * padding)
         return room
 
     def _candidates(self, route: Sequence[int]) -> Iterator[Curve]:
@@ -196,9 +232,8 @@ class _Rows:
         )
 
 
-def _shifted(cubic: Cubic, shift: complex) -> Cubic:
-    a, b, c, d = cubic
-    return a + shift, b + shift, c + shift, d + shift
+def _mapped(curve: Curve, move: Callable[[complex], complex]) -> Curve:
+    return tuple((move(a), move(b), move(c), move(d)) for a, b, c, d in curve)
 
 
 def largest(nodes: Sequence[Outline]) -> complex:

@@ -27,7 +27,7 @@ _MOST_MARKERS = 25  # on one curve
 _WIDEST_SIDE_LEGEND = 130
 _LEGEND_ROW = 14
 _SAMPLE = 20  # the length of a line in the legend
-_LINES = ((1.2, False), (1.2, True), (2.2, False), (0.6, False), (2.2, True), (0.6, True))
+_LINES = ((1.4, False), (1.4, True), (0.6, False), (0.6, True), (2.4, False), (2.4, True))
 # After the circle: the number of corners, the angle of the first, and the radius.
 _MARKERS = ((4, pi / 4, 2.9), (3, pi / 2, 3.3), (4, 0, 3.1), (3, -pi / 2, 3.3), (5, pi / 2, 2.9))
 

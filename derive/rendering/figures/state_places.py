@@ -9,7 +9,9 @@ from math import cos, pi, tau
 from derive.rendering.figures.geometry import Outline, bounds, unit
 from derive.rendering.figures.layers import Edge, distances
 
-_ROUNDS = 60
+_ROUNDS = 50
+_CROSSING_COST = 4  # in lengths of the shortest edge
+_EVEN = 1.3  # a mean edge length at which a mesh is good enough
 _MOST_STATES_SEARCHED = 14
 _ROOM = 0.3 + 0.3j  # an edge that passes nearer than this to a state is in its way
 
@@ -26,11 +28,14 @@ def state_places(count: int, links: tuple[Edge, ...]) -> tuple[complex, ...]:
     is_ring = _length(polygon, links) < len(links) + 0.01
     if is_ring or count > _MOST_STATES_SEARCHED or len(links) == count * (count - 1) // 2:
         return tuple(polygon)
-    meshes = [_relaxed(start, apart) for start in _starts(polygon, links)]
-    best = min(
-        [*meshes, polygon],
-        key=lambda places: round(3 * crossings(places, links) + _length(places, links), 1),
-    )
+    scored = [(_CROSSING_COST * crossings(polygon, links) + _length(polygon, links), polygon)]
+    for start in _starts(polygon, links):
+        mesh = _relaxed(start, apart)
+        tangles = crossings(mesh, links)
+        scored.append((_CROSSING_COST * tangles + _length(mesh, links), mesh))
+        if not tangles and _length(mesh, links) < _EVEN * len(links):
+            break
+    _, best = min(scored, key=lambda entry: round(entry[0], 1))
     return tuple(polygon if best is polygon else _levelled(best, links))
 
 
@@ -86,10 +91,10 @@ def _polygon(seats: Sequence[int]) -> list[complex]:
 
 
 def _starts(polygon: list[complex], links: Sequence[Edge]) -> Iterator[list[complex]]:
-    """The polygon, and the polygon with one of the busiest states moved into its middle."""
+    """The polygon, and the polygon with each state in turn moved into its middle."""
     yield polygon
     busiest = sorted(range(len(polygon)), key=lambda state: -sum(state in link for link in links))
-    for hub in busiest[:3]:
+    for hub in busiest:
         yield [0 if state == hub else place for state, place in enumerate(polygon)]
 
 

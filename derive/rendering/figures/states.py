@@ -22,7 +22,7 @@ from derive.rendering.figures.sketch import Sketch
 from derive.rendering.figures.state_places import crossings, state_places
 
 # Gaps between states to try in turn. Where edges crowd, a label stands in a break of its edge.
-_GAPS_BESIDE = (34, 48, 62, 78, 96)
+_GAPS_BESIDE = (34, 48, 62, 74, 88, 104)
 _GAPS_ON_EDGE = (70, 90, 110, 135, 165, 200)
 _MOST_CROSSINGS_BESIDE = 2
 _LOOP = 26 + 17j  # its control points: outwards, and to each side
@@ -76,9 +76,7 @@ def _arranged(
         attempts[:0] = [(gap, False) for gap in _GAPS_BESIDE[0 if is_line else 1 :]]
     widest = max((half.real for half in halves.values()), default=0)
     for gap, on_edge in attempts:
-        pitch = 2 * largest(outlines) + complex(gap + max(2 * widest - 24, 0), gap)
-        pitch = complex(pitch.real, max(pitch.imag, 0.7 * pitch.real))
-        nodes = [o.moved(stretched(at, pitch)) for o, at in zip(outlines, places, strict=True)]
+        nodes = _spaced(outlines, places, complex(gap + max(2 * widest - 24, 0), gap))
         layout = _with_edges(nodes, list(halves), on_edge)
         requests = [_request(layout, edge, half, on_edge) for edge, half in sizes]
         requests.sort(key=lambda request: len(request.along) * len(request.sides))
@@ -92,21 +90,33 @@ def _arranged(
     return layout, spots
 
 
+def _spaced(outlines: Sequence[Outline], places: Sequence[complex], gap: complex) -> list[Outline]:
+    pairs = list(zip(outlines, places, strict=True))
+    if any(place.imag for place in places):
+        pitch = 2 * largest(outlines) + gap
+        pitch = complex(pitch.real, max(pitch.imag, 0.75 * pitch.real))
+        return [node.moved(stretched(place, pitch)) for node, place in pairs]
+    return [
+        node.moved(
+            node.half.real
+            + sum(2 * other.half.real + gap.real for other, at in pairs if at.real < place.real)
+        )
+        for node, place in pairs
+    ]
+
+
 def _with_edges(nodes: Sequence[Outline], edges: Sequence[Edge], on_edge: bool) -> Layout:
-    curves = {}
+    curves, bulge = {}, 12 if on_edge else 8
     for a, b in edges:
         if a != b:
-            length = abs(nodes[a].centre - nodes[b].centre)
-            bulge = min(max(0.1 * length, 8), 12 if on_edge else 10)
             curves[a, b] = arc(nodes, (a, b), bulge if (b, a) in edges else 0)
     middle = sum(node.centre for node in nodes) / len(nodes)
     loops = {}
     for state in (a for a, b in edges if a == b):
         taken = [direction_on(curve, 0) for (a, _), curve in curves.items() if a == state]
         taken += [-direction_on(curve, 1) for (_, b), curve in curves.items() if b == state]
-        loops[state, state] = _loop(
-            nodes[state], _free_direction(taken, nodes[state].centre - middle)
-        )
+        node = nodes[state]
+        loops[state, state] = _loop(node, _free_direction(taken, node.centre - middle))
     return Layout(tuple(nodes), curves | loops)
 
 
@@ -116,9 +126,7 @@ def _free_direction(taken: Sequence[complex], outward: complex) -> complex:
     def merit(direction: complex) -> float:
         nearest = min((abs(cmath.phase(other / direction)) for other in taken), default=0)
         outwards = (direction / unit(outward)).real if abs(outward) > 1 else 0
-        return (
-            round(nearest + 0.3 * outwards + 0.02 * direction.imag, 4) if taken else direction.imag
-        )
+        return round(nearest + 0.3 * outwards + 0.02 * direction.imag, 4)
 
     return max((cmath.rect(1, tau * step / _DIRECTIONS) for step in range(_DIRECTIONS)), key=merit)
 
