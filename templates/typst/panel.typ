@@ -1,6 +1,7 @@
 [
 <% if caption %>
-  #block(below: 4pt, text(10pt)[<< caption >>])
+  #set block(spacing: 3pt)
+  #block(text(10pt)[<< caption >>])
 <% endif %>
   << body | nested >>
 ]

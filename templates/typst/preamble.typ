@@ -15,7 +15,7 @@
 #show math.equation: set text(weight: 400, font: ("New Computer Modern Math", "New Computer Modern"))
 #show math.equation.where(block: true): set align(left)
 #show math.equation.where(block: true): set block(breakable: true)
-#show math.equation.where(block: true): set par(leading: 0.6em)
+#show math.equation.where(block: true): set par(leading: 0.7em)
 #show heading: set text(10.91pt)
 #show heading: it => it.body
 

@@ -1,5 +1,5 @@
 <% set sides = {"l": "left", "c": "center", "r": "right"} %>
-#align(center, text(<< size >>pt, table(
+#align(center, text(<< size >>pt, <% if long %>block(above: 5pt, <% endif %>table(
   columns: (<% for column in columns %><< column.width + 2 * cell_padding >>pt, <% endfor %>),
   align: (<% for column in columns %><< sides[column.align] | markup >> + horizon, <% endfor %>),
   <# A column that does not wrap may borrow from its padding, so that it never has to. #>
@@ -26,4 +26,4 @@
   <% endfor %>
 <% endfor %>
   table.hline(stroke: 0.85pt),
-)))
+)))<% if long %>)<% endif %>

@@ -46,7 +46,7 @@ def pdf_bytes(pdf: pikepdf.Pdf) -> bytes:
 
 
 def _share_resources(page: pikepdf.Object, streams: dict[bytes, pikepdf.Object]) -> None:
-    """Fonts and the logo are most of each file, and are stored once however many files have them."""
+    """Fonts and the logo are most of each file, so equal ones are stored once."""
     resources = page.get("/Resources", {})
     for font in resources.get("/Font", {}).values():
         descriptor = font.get("/DescendantFonts", [font])[0].get("/FontDescriptor", {})

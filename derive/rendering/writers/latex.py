@@ -72,7 +72,10 @@ def _styled(text: Text) -> str:
     for command, wanted in (("texttt", text.code), ("textit", text.italic), ("textbf", text.bold)):
         if wanted:
             source = rf"\{command}{{{source}}}"
-    return source if text.tone == "plain" else rf"\textcolor{{{text.tone}}}{{{source}}}"
+    if text.tone == "plain":
+        return source
+    space = " " if source.startswith(" ") else ""  # \textcolor would swallow it
+    return rf"{space}\textcolor{{{text.tone}}}{{{source.lstrip(' ')}}}"
 
 
 @cache

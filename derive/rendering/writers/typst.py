@@ -38,7 +38,7 @@ class _TypstWriter(PrintWriter):
             return "#" + _styled(run)
         if isinstance(run, InlineMath):
             math = to_typst(run.formula).strip()
-            math = f"#box(inset: (y: 1.5pt), $display({math})$)" if run.display else f"${math}$"
+            math = f"#box(inset: (y: 2.5pt), $display({math})$)" if run.display else f"${math}$"
             return math if run.scale == 1 else f"#shrunk({number(run.scale, 3)})[{math}]"
         return "#linebreak()" if isinstance(run, LineBreak) else "#box()"
 

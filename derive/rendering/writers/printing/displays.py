@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from derive.notation import measure
 from derive.notation.breaking import AlignedLine, break_chains
 from derive.notation.formulas import Chain
+from derive.notation.measure import Ruler
 from derive.rendering.blocks import Equations
 from derive.rendering.writers.printing.placed import (
     BLOCK_GAP,
@@ -15,7 +15,6 @@ from derive.rendering.writers.printing.placed import (
     Display,
     Placed,
 )
-from derive.rendering.writers.printing.prose import SAFETY
 
 _NUMBER_WIDTH = 36.0
 _LINE_GAP = 0.4  # ems
@@ -23,53 +22,56 @@ _TALLEST_SHRUNK = 0.3  # of the page: a shrunk display is a box, so a long one c
 _TALLEST_LINE = 0.75
 
 
+class _Broken:
+    """Chains as aligned lines, with their width in ems and each line's height in points."""
+
+    def __init__(self, chains: Sequence[Chain], ems: float, numbered: bool) -> None:
+        ruler = Ruler()
+        self.lines = break_chains(chains, ems, numbered)
+        left = max((ruler.width(line.left) for line in self.lines if line.left), default=0)
+        self.ems = left + max((ruler.width(line.right) for line in self.lines), default=0)
+        self.heights = [_height(line, ruler) for line in self.lines]
+
+
 def place_equations(equations: Equations, area: Area) -> Iterator[Placed]:
     numbered = equations.numbered
     spare = area.math_indent + (_NUMBER_WIDTH if numbered else 0)
-    ems = SAFETY * (area.width - spare) / BODY_SIZE
-    groups = [break_chains(equations.chains, ems, numbered)]
-    if _ems(groups[0]) > ems and len(equations.chains) > 1:
-        groups = list(_set_apart(equations.chains, ems, numbered))
+    ems = (area.width - spare - 2) / BODY_SIZE
+    groups = [_Broken(equations.chains, ems, numbered)]
+    if groups[0].ems > ems and len(equations.chains) > 1:
+        # One wide matrix should not shrink the chains around it.
+        runs = itertools.groupby(equations.chains, lambda c: _Broken([c], ems, numbered).ems > ems)
+        groups = [_Broken(tuple(run), ems, numbered) for _, run in runs]
     count = itertools.count(1)
-    for lines in filter(None, groups):
-        numbers = [next(count) if numbered and line.link is not None else None for line in lines]
-        yield from _displays(lines, numbers, min(1, ems / _ems(lines)), area)
+    for group in groups:
+        numbers = [next(count) if numbered and x.link is not None else None for x in group.lines]
+        if group.lines:
+            yield from _displays(group, numbers, ems, area)
 
 
-def _set_apart(chains: Sequence[Chain], ems: float, numbered: bool) -> Iterator[list[AlignedLine]]:
-    """So that one wide matrix does not shrink the chains around it."""
-
-    def fits(chain: Chain) -> bool:
-        return _ems(break_chains((chain,), ems, numbered)) <= ems
-
-    for _, run in itertools.groupby(chains, key=fits):
-        yield break_chains(tuple(run), ems, numbered)
-
-
-def _ems(lines: Sequence[AlignedLine]) -> float:
-    left = max((measure.width(line.left) for line in lines if line.left), default=0)
-    return max(0.1, left + max((measure.width(line.right) for line in lines), default=0))
-
-
-def _height(line: AlignedLine) -> float:
-    left = measure.height(line.left) if line.left else 0
-    return (max(LEADING, left, measure.height(line.right)) + _LINE_GAP) * BODY_SIZE
+def _height(line: AlignedLine, ruler: Ruler) -> float:
+    left = ruler.box(line.left).height if line.left else 0
+    return (max(LEADING, left, ruler.box(line.right).height) + _LINE_GAP) * BODY_SIZE
 
 
 def _displays(
-    lines: list[AlignedLine], numbers: list[int | None], scale: float, area: Area
+    broken: _Broken, numbers: list[int | None], ems: float, area: Area
 ) -> Iterator[Placed]:
-    heights = [_height(line) for line in lines]
-    scale = min(scale, _TALLEST_LINE * area.height / max(heights))
-    if scale > 0.99:
-        display = Display(tuple(lines), tuple(numbers), 1, area.width, area.math_indent)
-        yield Placed(display, sum(heights) + BLOCK_GAP, heights[0] + BLOCK_GAP)
-        return
-    step = max(1, int(_TALLEST_SHRUNK * area.height / (scale * max(heights))))
-    for start in range(0, len(lines), step):
+    tallest = max(broken.heights)
+    scale = min(ems / max(ems, broken.ems), _TALLEST_LINE * area.height / tallest)
+    whole = scale > 0.999
+    scale = 1 if whole else scale
+    used = area.width if any(numbers) else area.math_indent + broken.ems * BODY_SIZE
+    step = len(numbers) if whole else max(1, int(_TALLEST_SHRUNK * area.height / (scale * tallest)))
+    for start in range(0, len(numbers), step):
         piece = slice(start, start + step)
-        height = scale * sum(heights[piece]) + BLOCK_GAP
+        lines, height = broken.lines[piece], scale * sum(broken.heights[piece]) + BLOCK_GAP
         display = Display(
-            tuple(lines[piece]), tuple(numbers[piece]), scale, area.width / scale, area.math_indent
+            tuple(lines),
+            tuple(numbers[piece]),
+            scale,
+            width=area.width / scale,
+            indent=area.math_indent,
+            used=used if whole else area.width,
         )
-        yield Placed(display, height, height)
+        yield Placed(display, height, broken.heights[0] + BLOCK_GAP if whole else height)

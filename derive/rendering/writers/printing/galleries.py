@@ -22,12 +22,11 @@ from derive.rendering.writers.printing.placed import (
 from derive.rendering.writers.printing.prose import SAFETY, Measured, clean
 from derive.rendering.writers.printing.tables import fit_table
 
-_TALLEST_PICTURE = 0.72  # these three are shares of the page's height
+_TALLEST_PICTURE = 0.72  # these two are shares of the page's height
 _TALLEST_PANEL = 0.45
-_TALLEST_BESIDE = 0.55
-_OVERHANG = 1.35  # how much taller than a picture the rows beside it may be
+_OVERHANG = 110.0  # how much taller than a picture the rows beside it may be, if they all fit
 _CAPTION_WIDTH = 170.0  # a caption may widen a narrow table's panel to this
-_FIRST_ROWS = 3  # of a long table, kept with its header
+_MORE_ROWS = 50.0  # a long table starts only where this much fits after its first row
 
 
 def place_gallery(items: Sequence[Table | Figure], area: Area) -> Iterator[Placed]:
@@ -66,8 +65,8 @@ def _table_panel(tabular: Tabular, caption: Line, area: Area) -> Panel:
 def _long_table(tabular: Tabular, caption: Line, area: Area) -> Iterator[Placed]:
     if text := Measured(caption).fitted(area.width, TABLE_SIZE):
         yield Placed(Passage(text, caption=True), text.height, text.height)
-    head = sum(row.height for row in (*tabular.header, *tabular.rows[:_FIRST_ROWS]))
-    yield Placed(replace(tabular, long=True), tabular.height, head + 3 * BLOCK_GAP, reserve=True)
+    head = sum(row.height for row in (*tabular.header, *tabular.rows[:1])) + _MORE_ROWS
+    yield Placed(replace(tabular, long=True), tabular.height, head, reserve=True)
 
 
 def _shelves(panels: list[Panel], area: Area) -> Iterator[Placed]:
@@ -82,8 +81,7 @@ def _rows_beside(picture: Panel, others: list[Panel], area: Area) -> list[tuple[
     room = area.width - picture.width - 1.5 * PANEL_GAP
     fitting = next((i for i, panel in enumerate(others) if panel.width > room), len(others))
     rows = list(_rows(others[:fitting], room))
-    tallest = max(_OVERHANG * picture.height, 0.3 * area.height)
-    if fitting == len(others) and _height(rows) <= min(tallest, _TALLEST_BESIDE * area.height):
+    if fitting == len(others) and _height(rows) <= picture.height + _OVERHANG:
         return rows
     count = 1
     while count < len(rows) and _height(rows[: count + 1]) <= 1.15 * picture.height:

@@ -91,7 +91,7 @@ def _place(block: b.Block, area: Area) -> Iterator[Placed]:
         case b.Gallery():
             yield from place_gallery(block.items, area)
         case b.Boxed():
-            yield _frame(block, area)
+            yield from _frame(block, area)
         case b.Space():
             yield from _rooms(block.centimetres * _CENTIMETRE, area)
         case _:
@@ -133,12 +133,23 @@ def _hanging(
     return _container(p.Hanging(indent, is_part, inner))
 
 
-def _frame(boxed: b.Boxed, area: Area) -> Placed:
+def _frame(boxed: b.Boxed, area: Area) -> Iterator[Placed]:
     inner = flow(boxed.blocks, Area(area.width - 2 * p.FRAME_PADDING - 2, area.height, 0))
+    if not inner.blocks:
+        return
     if inner.height > _TALLEST_FRAME * area.height or _holds_long_table(inner):
-        return _container(p.Frame(flow(boxed.blocks, area), long=True))
+        yield _container(p.Frame(flow(boxed.blocks, area), long=True))
+        return
     height = inner.height + 2 * p.FRAME_PADDING
-    return Placed(p.Frame(inner, long=False), height, height)
+    width = max(_width(block.item, area) for block in inner.blocks) + 2 * p.FRAME_PADDING + 4
+    snug = width if width < 0.9 * area.width else 0
+    yield Placed(p.Frame(inner, long=False, snug=snug), height, height)
+
+
+def _width(item: p.Item, area: Area) -> float:
+    if isinstance(item, p.Passage):
+        return item.text.width
+    return item.used if isinstance(item, p.Display) else area.width
 
 
 def _holds_long_table(inner: p.Flow) -> bool:

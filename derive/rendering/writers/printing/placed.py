@@ -58,6 +58,7 @@ class Prose:
 
     runs: tuple[Run, ...] = ()
     height: float = 0
+    width: float = 0
 
     def __bool__(self) -> bool:
         return bool(self.runs)
@@ -115,6 +116,7 @@ class Display:
     scale: float
     width: float  # before scaling
     indent: float
+    used: float  # how much of the width its lines take
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,7 @@ class Shelf:
 class Frame:
     flow: Flow
     long: bool  # it may cross pages, so it has rules above and below but no sides
+    snug: float = 0  # its width, where that is less than the line's
 
 
 @dataclass(frozen=True)

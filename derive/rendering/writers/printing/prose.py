@@ -78,12 +78,13 @@ class Measured:
     def fitted(self, width: float, size: float) -> Prose:
         ems = width / size
         if self.ems <= ems + 1e-6 and not self.has_breaks:
-            return Prose(tuple(run for run, _ in self.runs), self.depth * size)
+            return Prose(tuple(run for run, _ in self.runs), self.depth * size, self.ems * size)
         ems *= SAFETY
         runs = [piece for run, wide in self.runs for piece in _pieces(run, wide, ems + 1e-6)]
         breaks = sum(isinstance(run, LineBreak) for run in runs)
         lines = breaks + max(1, ceil(sum(wide for _, wide in self.runs) / (0.92 * ems)))
-        return Prose(_with_seams(runs, ems), (self.depth + (lines - 1) * LEADING) * size)
+        height = (self.depth + (lines - 1) * LEADING) * size
+        return Prose(_with_seams(runs, ems), height, min(width, self.ems * size))
 
     def unbroken(self) -> Prose:
         return Prose(tuple(Text(" ") if isinstance(r, LineBreak) else r for r, _ in self.runs))

@@ -18,7 +18,7 @@ from derive.rendering.writers.printing.prose import Measured
 _EMS_BY_SIZE = {TABLE_SIZE: 10.0, 9.0: 9.3, 8.0: 8.55}
 _SPLIT_SIZE = 9.0
 _NARROWEST_TEXT = 8.0  # ems
-_WIDEST_FLOOR = 0.45  # of the line; a wider formula breaks
+_WIDEST_FLOOR = 0.33  # of the line; a wider formula breaks
 _WIDEST_KEYS = 0.6  # of the line; wider key columns are not repeated
 _ROW_PADDING = 0.3  # ems
 
