@@ -6,7 +6,7 @@ from pathlib import Path
 from derive.errors import InputError, Location
 from derive.reading.sheets.cells import SheetRow
 from derive.reading.sheets.delimited import delimited_rows
-from derive.reading.sheets.headers import header_index, is_comment
+from derive.reading.sheets.headers import header_index
 from derive.reading.sheets.sheet import Sheet
 from derive.reading.sheets.workbooks import workbook_rows
 from derive.reading.text import decode, read_bytes
@@ -18,9 +18,7 @@ _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 def read_sheet(path: Path, expected: Collection[str] = ()) -> Sheet:
     """The table in the file. Names of `expected` columns help to find its header."""
     rows, delimiter = read_rows(path, expected)
-    header, *body = rows[header_index(rows, expected) :]
-    records = [row for row in body if not _is_aside(row, header)]
-    return Sheet.from_rows([header, *records], str(path), delimiter)
+    return Sheet.below_header(rows[header_index(rows, expected) :], str(path), delimiter)
 
 
 def read_rows(path: Path, expected: Collection[str] = ()) -> tuple[list[SheetRow], str | None]:
@@ -36,10 +34,3 @@ def read_rows(path: Path, expected: Collection[str] = ()) -> tuple[list[SheetRow
     if not rows:
         raise InputError("it is empty.", Location(file))
     return rows, delimiter
-
-
-def _is_aside(row: SheetRow, header: SheetRow) -> bool:
-    """A comment among the rows, or the header again where two files were joined."""
-    if sum(map(bool, header.cells)) == 1:
-        return False
-    return row.cells == header.cells or (is_comment(row) and not any(row.cells[1:]))

@@ -8,6 +8,7 @@ from typing import Self
 
 from derive.errors import InputError, Location, suggestion
 from derive.reading.sheets.cells import SheetRow, column_key, is_date, is_missing, tidy
+from derive.reading.sheets.headers import is_comment
 from derive.reading.sheets.numbers import marks_shown, readings
 
 _LONGEST_QUOTE = 40
@@ -33,10 +34,17 @@ class Sheet:
         """A sheet whose header is the first of `rows`; `lines` has a line for each of them."""
         texts = [tuple("" if cell is None else tidy(str(cell)) for cell in row) for row in rows]
         numbered = zip(texts, lines or range(1, len(texts) + 1), strict=True)
-        return cls.from_rows([SheetRow(cells, line) for cells, line in numbered], file)
+        return cls._from_rows([SheetRow(cells, line) for cells, line in numbered], file)
 
     @classmethod
-    def from_rows(cls, rows: Iterable[SheetRow], file: str, delimiter: str | None = None) -> Self:
+    def below_header(cls, rows: Sequence[SheetRow], file: str, delimiter: str | None) -> Self:
+        """A sheet from a file's header and the rows below it, which may include comments."""
+        header, *body = rows
+        records = [row for row in body if not _is_aside(row, header)]
+        return cls._from_rows([header, *records], file, delimiter)
+
+    @classmethod
+    def _from_rows(cls, rows: Iterable[SheetRow], file: str, delimiter: str | None = None) -> Self:
         """A sheet whose header is the first of `rows`, less its empty rows and columns."""
         filled = [row for row in rows if any(row.cells)]
         if not filled:
@@ -126,3 +134,10 @@ def _fitted(row: SheetRow, width: int, file: str, delimiter: str | None) -> tupl
             cause += f" Put double quotes around a cell that holds {delimiter!r}."
         raise InputError(cause, Location(file, row.line))
     return row.cells[:width] + ("",) * (width - len(row.cells))
+
+
+def _is_aside(row: SheetRow, header: SheetRow) -> bool:
+    """A comment among the rows, or the header again where two files were joined."""
+    if sum(map(bool, header.cells)) == 1:
+        return False
+    return row.cells == header.cells or (is_comment(row) and not any(row.cells[1:]))

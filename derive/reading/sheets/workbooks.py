@@ -113,6 +113,12 @@ def _shown(value: object, number_format: str) -> str:
 def _shown_number(value: float, pattern: str) -> str:
     """A format adds zeros and a percent sign, but never hides digits that were typed."""
     number = Decimal(value if isinstance(value, int) else f"{value:.{_DIGITS_KEPT}g}")
+    if (
+        abs(number) >= 10**_DIGITS_KEPT
+        and len(number.normalize().as_tuple().digits) <= _DIGITS_KEPT
+    ):
+        # A spreadsheet drops any further digits, so zeros in their place would be made up.
+        return f"{number.normalize():E}"
     if "/" in pattern:
         ratio = Fraction(number).limit_denominator(_LARGEST_DENOMINATOR)
         if Decimal(f"{float(ratio):.{_DIGITS_KEPT}g}") == number:

@@ -18,7 +18,9 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def unguarded(cell: str) -> str:
-    """The cell without the apostrophe that kept it from being taken for a formula."""
+    """The cell without the apostrophe, or the ="…", that made a spreadsheet keep it as text."""
+    if cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2:
+        return cell[2:-1]
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -1,0 +1,108 @@
+"""The NET language of Hugin, which SamIam, GeNIe, bnlearn and aGrUM write too."""
+
+import warnings
+from collections.abc import Iterator
+from itertools import pairwise
+
+from lark import Token
+
+from derive.errors import InputError, InputWarning, Location
+from derive.reading.network_files.declarations import (
+    Declaration,
+    Entry,
+    Listing,
+    Row,
+    Table,
+    Variable,
+    unsupported_node,
+)
+from derive.reading.network_files.parsing import Node, branches, entries, parse, tokens, unquoted
+
+_GRAMMAR = r"""
+start: (net | _element)* | "class" WORD "{" (attribute | _element)* "}"
+_element: node | potential
+net: "net" "{" attribute* "}"
+node: kind WORD "{" (attribute | expressions)* "}"
+!kind: ("discrete" | "continuous")? ("node" | "decision" | "utility" | "function")
+potential: "potential" "(" WORD ("|" WORD*)? ")" "{" (attribute | expressions)* "}"
+attribute: WORD "=" _value* ";"
+expressions: "model_data" "=" EXPRESSIONS ";"
+_value: WORD | STRING | "(" _value* ")"
+
+EXPRESSIONS: /\((?:"[^"]*"|%[^\n]*|[^;"%])*+/
+STRING: /"(?:[^"\\]|\\.)*"/s
+WORD: /[^\s,;(){}|="%]+/
+%ignore /[\s,]+/
+%ignore /%[^\n]*/
+"""
+
+
+def read_hugin(text: str, file: str) -> Iterator[Declaration]:
+    blocks = branches(parse(_GRAMMAR, text, file, "Hugin NET"))
+    variables = [_variable(block, file) for block in blocks if block.data == "node"]
+    tables = [_table(block, file) for block in blocks if block.data == "potential"]
+    children = {table.child for table in tables}
+    tables += [Table(v.name, [], v.location) for v in variables if v.name not in children]
+    sizes = {variable.name: len(variable.states) for variable in variables}
+    yield from variables
+    for table in tables:
+        yield table if table.parts or table.child not in sizes else _uniform(table, sizes)
+
+
+def _variable(block: Node, file: str) -> Variable:
+    name = tokens(block)[0]
+    location = Location(file, name.line)
+    for word in tokens(branches(block)[0]):
+        if word not in ("discrete", "node"):
+            raise unsupported_node(name, word, location)
+    attributes = _attributes(block, file)
+    labels = [unquoted(label) for label in attributes.get("states", [])]
+    return Variable(str(name), labels if all(labels) else _named(labels, attributes), location)
+
+
+def _named(labels: list[str], attributes: dict[str, list[Token]]) -> list[str]:
+    """Hugin leaves labels empty where the node's subtype or the position says it all."""
+    subtype = "".join(attributes.get("subtype", []))
+    names = [str(value) for value in attributes.get("state_values", [])]
+    if subtype == "interval":
+        names = [f"{low} - {high}" for low, high in pairwise(names)]
+    elif subtype == "boolean":
+        names = ["false", "true"]
+    if len(names) != len(labels):
+        names = [str(index) for index in range(len(labels))]
+    return [label or name for label, name in zip(labels, names, strict=True)]
+
+
+def _table(block: Node, file: str) -> Table:
+    child, *parents = tokens(block)
+    for branch in branches(block):
+        if branch.data == "expressions" and tokens(branch)[0].strip("(), \t\n"):
+            cause = (
+                f"the table of {child} is given by expressions (model_data), which derive cannot "
+                "evaluate. In Hugin, switch that table to manual and save the network again."
+            )
+            raise InputError(cause, Location(file, tokens(branch)[0].line))
+    table = Table(str(child), [str(parent) for parent in parents], Location(file, child.line))
+    if data := _attributes(block, file).get("data"):
+        location = Location(file, data[0].line)
+        table.parts.append(Listing(entries(data), location, child_varies_fastest=True))
+    return table
+
+
+def _uniform(table: Table, sizes: dict[str, int]) -> Table:
+    message = f"{table.location}: {table.child} has no data, so its states are equally likely."
+    warnings.warn(message, InputWarning, stacklevel=2)
+    size = sizes[table.child]
+    row = Row(None, [Entry(f"1/{size}", table.location.line or 1)] * size, table.location)
+    return Table(table.child, table.parents, table.location, [row])
+
+
+def _attributes(block: Node, file: str) -> dict[str, list[Token]]:
+    attributes: dict[str, list[Token]] = {}
+    for branch in branches(block):
+        if branch.data == "attribute":
+            name, *values = tokens(branch)
+            if name in attributes and name in ("states", "data"):
+                raise InputError(f"'{name}' is given twice here.", Location(file, name.line))
+            attributes[str(name)] = values
+    return attributes
