@@ -41,7 +41,7 @@ class Problem:
     parts: Sequence[Part]
     title: str = ""
     text: str = ""
-    show: Sequence[str] = ("graph", "tables")
+    show: Sequence[str] | None = None  # by default, what suits the model's kind
 
 
 class Rejected(Exception):

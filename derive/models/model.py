@@ -21,6 +21,8 @@ class Model(ABC):
     views: ClassVar[tuple[str, ...]] = ("graph", "tables", "joint")
     """What a problem's `show` may list. The macro `show` of `<kind>/model.md.j2` draws them."""
 
+    default_views: ClassVar[tuple[str, ...]] = ("graph", "tables")
+
     source: dict[str, Data]
     """A whole model file that needs no other: its data and text are inline."""
 

@@ -20,6 +20,7 @@ from derive.reading.places import Data
 class Network(Model):
     kind = "bayes-net"
     views = ("legend", "graph", "tables", "joint")
+    default_views = ("legend", "graph", "tables")
 
     def __init__(self, tables: Sequence[Table], source: dict[str, Data] | None = None) -> None:
         """Without a source, this is another model's shape as a network, and is never stored."""
