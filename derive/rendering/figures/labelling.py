@@ -31,6 +31,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Spot:
+    edge: Edge
     box: Outline
     arrow: tuple[complex, ...]  # its two ends, in the direction of the edge; or none
     clearance: float
@@ -73,7 +74,7 @@ def _spots(layout: Layout, request: Request, ink: "_Ink") -> Iterator[Spot]:
         for end in arrow:
             # An arrow may come nearer to things than a label.
             clearance = min(clearance, 2 * ink.clearance(Outline(end, 0), request.edge, True))
-        yield Spot(box, arrow, round(clearance, 3))
+        yield Spot(request.edge, box, arrow, round(clearance, 3))
 
 
 class _Ink:
@@ -92,7 +93,8 @@ class _Ink:
             self._cells[_cell(dot)].append((dot, owner))
 
     def clearance(self, box: Outline, own: Edge, on_edge: bool) -> float:
-        least = min([_AMPLE, *(box.gap(other.centre, other.half) for other in self.boxes)])
+        # Two labels that stand close together read as one, so they need more room.
+        least = min([_AMPLE, *(0.75 * box.gap(other.centre, other.half) for other in self.boxes)])
         reach = box.half + complex(_AMPLE, _AMPLE)
         (left, bottom), (right, top) = _cell(box.centre - reach), _cell(box.centre + reach)
         for cell in product(range(left, right + 1), range(bottom, top + 1)):

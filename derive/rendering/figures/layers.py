@@ -1,7 +1,7 @@
 """The nodes of a DAG in rows, from the top: which row, in what order, and how far across."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, combinations, pairwise
@@ -42,10 +42,13 @@ class Layers:
 @lru_cache(maxsize=1024)
 def layered(count: int, edges: tuple[Edge, ...]) -> tuple[Layers, ...]:
     """The connected parts of a graph on the nodes 0 to count - 1."""
-    parts = [_fewest_crossings(part) for part in _attempt(edges, 0)] if edges else []
-    joined = {node for edge in edges for node in edge}
-    parts += [Layers(((node,),), ()) for node in range(count) if node not in joined]
-    return tuple(sorted(parts, key=lambda part: min(part.rows[0])))
+    parts = []
+    # One part at a time: given several, the library numbers some waypoints like real nodes.
+    for node, members in enumerate(distances(count, edges)):
+        if node == min(members):
+            own = [edge for edge in edges if edge[0] in members]
+            parts.append(_fewest_crossings(own) if own else Layers(((node,),), ()))
+    return tuple(parts)
 
 
 def distances(count: int, links: Sequence[Edge]) -> list[dict[int, int]]:
@@ -64,21 +67,21 @@ def distances(count: int, links: Sequence[Edge]) -> list[dict[int, int]]:
     return rows
 
 
-def _fewest_crossings(first: Layers) -> Layers:
-    edges = [(route[0], route[-1]) for route in first.routes]
+def _fewest_crossings(edges: Sequence[Edge]) -> Layers:
+    first = _attempt(edges, 0)
     if len(edges) > _MOST_EDGES_RETRIED:
         return first
     best, fewest = first, first.crossings()
     for attempt in range(1, _ATTEMPTS):
         if not fewest:
             break
-        (other,) = _attempt(edges, attempt)
+        other = _attempt(edges, attempt)
         if (crossings := other.crossings()) < fewest:
             best, fewest = other, crossings
     return _in_reading_order(best)
 
 
-def _attempt(edges: Sequence[Edge], attempt: int) -> Iterator[Layers]:
+def _attempt(edges: Sequence[Edge], attempt: int) -> Layers:
     """The library's result depends on how the graph is numbered, so each attempt renumbers it."""
     scramble = (attempt * 2654435761 + 1) % 65537
     nodes = sorted({node for edge in edges for node in edge}, key=lambda n: n * scramble % 65537)
@@ -87,14 +90,14 @@ def _attempt(edges: Sequence[Edge], attempt: int) -> Iterator[Layers]:
     def original(index: int | str) -> int:
         return nodes[int(index)] if int(index) < len(nodes) else -int(index)
 
-    for places, _, _, links in from_edges(sorted((number[a], number[b]) for a, b in edges)):
-        rows = defaultdict(list)
-        for index, (_, y) in sorted(places, key=lambda place: (place[1], place[0])):
-            rows[-y].append(original(index))
-        yield Layers(
-            tuple(tuple(rows[depth]) for depth in sorted(rows)),
-            _routes([(original(a), original(b)) for a, b in links or ()]),
-        )
+    ((places, _, _, links),) = from_edges(sorted((number[a], number[b]) for a, b in edges))
+    rows = defaultdict(list)
+    for index, (_, y) in sorted(places, key=lambda place: (place[1], place[0])):
+        rows[-y].append(original(index))
+    return Layers(
+        tuple(tuple(rows[depth]) for depth in sorted(rows)),
+        _routes([(original(a), original(b)) for a, b in links or ()]),
+    )
 
 
 def _routes(links: Sequence[Edge]) -> tuple[tuple[int, ...], ...]:

@@ -6,55 +6,88 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 from math import cos, pi, tau
 
-from derive.rendering.figures.geometry import Outline, bounds, unit
+from derive.rendering.figures.geometry import bounds, unit
 from derive.rendering.figures.layers import Edge, distances
 
 _ROUNDS = 50
 _CROSSING_COST = 4  # in lengths of the shortest edge
 _EVEN = 1.3  # a mean edge length at which a mesh is good enough
 _MOST_STATES_SEARCHED = 14
-_ROOM = 0.3 + 0.3j  # an edge that passes nearer than this to a state is in its way
+_ROOM = 0.36  # an edge that passes nearer than this to a state is in its way
+_STEPS = tuple(cmath.rect(1.2, tau * step / 12) for step in range(12))
 
 
 @lru_cache(maxsize=512)
-def state_places(count: int, links: tuple[Edge, ...]) -> tuple[complex, ...]:
-    """Places at least 1 apart. A link is a pair of different states, the lower first."""
+def state_places(count: int, links: tuple[Edge, ...]) -> tuple[tuple[complex, ...], ...]:
+    """Arrangements, the best first, of places at least 1 apart. A link joins two states."""
     links = _connected(count, links)
     apart = distances(count, links)
     end = max(apart, key=lambda row: max(row.values()))
     if max(end.values()) == count - 1:
-        return tuple(complex(end[state]) for state in range(count))
+        return (tuple(complex(end[state]) for state in range(count)),)
     polygon = _polygon(_untangled(count, links))
     is_ring = _length(polygon, links) < len(links) + 0.01
-    if is_ring or count > _MOST_STATES_SEARCHED or len(links) == count * (count - 1) // 2:
-        return tuple(polygon)
-    scored = [(_CROSSING_COST * crossings(polygon, links) + _length(polygon, links), polygon)]
+    if is_ring or count > _MOST_STATES_SEARCHED or len(links) > min(3 * count - 7, 2 * count + 2):
+        return (tuple(polygon),)
+    meshes = []
     for start in _starts(polygon, links):
-        mesh = _relaxed(start, apart)
-        tangles = crossings(mesh, links)
-        scored.append((_CROSSING_COST * tangles + _length(mesh, links), mesh))
-        if not tangles and _length(mesh, links) < _EVEN * len(links):
+        meshes.append(_repaired(_relaxed(start, apart), links))
+        if _cost(meshes[-1], links) < _EVEN * len(links):
             break
-    _, best = min(scored, key=lambda entry: round(entry[0], 1))
-    return tuple(polygon if best is polygon else _levelled(best, links))
+    best = min(meshes, key=lambda mesh: _cost(mesh, links))
+    if _cost(polygon, links) <= _cost(best, links):
+        return (tuple(polygon),)
+    return tuple(_levelled(best, links)), tuple(polygon)
 
 
 def crossings(places: Sequence[complex], links: Sequence[Edge]) -> int:
     """How often a straight link meets another, or a state that is not its own."""
-
-    def separates(a: int, b: int, c: int, d: int) -> bool:
-        along = places[b] - places[a]
-        return ((places[c] - places[a]) / along).imag * ((places[d] - places[a]) / along).imag < 0
-
-    return sum(
-        len({a, b, c, d}) == 4 and separates(a, b, c, d) and separates(c, d, a, b)
-        for (a, b), (c, d) in combinations(links, 2)
-    ) + sum(
-        Outline(place, _ROOM).blocks([places[a], places[b]], 0)
-        for a, b in links
-        for state, place in enumerate(places)
-        if state not in (a, b)
+    return sum(_cross(places, *pair) for pair in combinations(links, 2)) + sum(
+        _grazes(places, link, state) for link in links for state in range(len(places))
     )
+
+
+def _cross(places: Sequence[complex], first: Edge, second: Edge) -> bool:
+    if first[0] in second or first[1] in second:
+        return False
+    origin, along = places[first[0]], places[first[1]] - places[first[0]]
+    c, d = (places[second[0]] - origin) / along, (places[second[1]] - origin) / along
+    return c.imag * d.imag < -1e-9 and 0 < c.real + (d - c).real * c.imag / (c - d).imag < 1
+
+
+def _grazes(places: Sequence[complex], link: Edge, state: int) -> bool:
+    along = places[link[1]] - places[link[0]]
+    at = (places[state] - places[link[0]]) / along
+    return state not in link and 0 < at.real < 1 and abs(at.imag * along) < _ROOM
+
+
+def _cost(places: Sequence[complex], links: Sequence[Edge]) -> float:
+    return round(_CROSSING_COST * crossings(places, links) + _length(places, links), 1)
+
+
+def _repaired(mesh: Sequence[complex], links: Sequence[Edge]) -> list[complex]:
+    """Each state that has a part in a crossing moves to the best free place near a neighbour."""
+    places = list(mesh)
+
+    def tangles(trial: Sequence[complex], state: int, own: Sequence[Edge]) -> int:
+        return (
+            sum(_cross(trial, mine, link) for mine in own for link in links)
+            + sum(_grazes(trial, mine, other) for mine in own for other in range(len(trial)))
+            + sum(_grazes(trial, link, state) for link in links)
+        )
+
+    for state in sorted(range(len(places)), key=lambda s: sum(s in link for link in links)):
+        own = [link for link in links if state in link]
+        if not tangles(places, state, own):
+            continue
+        before, after = places[:state], places[state + 1 :]
+        near = [places[a + b - state] + step for a, b in own for step in _STEPS]
+        free = [at for at in near if all(abs(at - other) > 0.99 for other in before + after)]
+        places = min(
+            ([*before, at, *after] for at in (places[state], *free)),
+            key=lambda to: round(_CROSSING_COST * tangles(to, state, own) + _length(to, own), 2),
+        )
+    return places
 
 
 def _connected(count: int, links: tuple[Edge, ...]) -> tuple[Edge, ...]:
@@ -91,10 +124,10 @@ def _polygon(seats: Sequence[int]) -> list[complex]:
 
 
 def _starts(polygon: list[complex], links: Sequence[Edge]) -> Iterator[list[complex]]:
-    """The polygon, and the polygon with each state in turn moved into its middle."""
+    """The polygon, and the polygon with one of the busiest states moved into its middle."""
     yield polygon
     busiest = sorted(range(len(polygon)), key=lambda state: -sum(state in link for link in links))
-    for hub in busiest:
+    for hub in busiest[:3]:
         yield [0 if state == hub else place for state, place in enumerate(polygon)]
 
 

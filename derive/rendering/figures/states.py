@@ -3,7 +3,9 @@
 import cmath
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from math import tau
+from operator import attrgetter
 
 from derive.rendering.blocks import Figure
 from derive.rendering.figures.captions import SMALL, Captioner, round_outlines, sentences
@@ -11,10 +13,12 @@ from derive.rendering.figures.geometry import (
     Curve,
     Outline,
     direction_on,
+    is_clear,
+    point_on,
     stretched,
     unit,
 )
-from derive.rendering.figures.labelling import Request, Spot, place_labels
+from derive.rendering.figures.labelling import ALONG, Request, Spot, place_labels
 from derive.rendering.figures.layers import Edge
 from derive.rendering.figures.layouts import Layout, arc, largest
 from derive.rendering.figures.palette import WHITE, series_colour, tint
@@ -69,25 +73,34 @@ def _arranged(
     """The smallest diagram in which every label is clear, or else the largest one tried."""
     halves = dict(sizes)
     links = tuple(sorted({(min(edge), max(edge)) for edge in halves if edge[0] != edge[1]}))
-    places = state_places(len(outlines), links)
-    attempts = [(gap, True) for gap in _GAPS_ON_EDGE]
-    if crossings(places, links) <= _MOST_CROSSINGS_BESIDE:
-        is_line = not any(place.imag for place in places)
-        attempts[:0] = [(gap, False) for gap in _GAPS_BESIDE[0 if is_line else 1 :]]
+    moves = [edge for edge in halves if edge[0] != edge[1]]
     widest = max((half.real for half in halves.values()), default=0)
-    for gap, on_edge in attempts:
-        nodes = _spaced(outlines, places, complex(gap + max(2 * widest - 24, 0), gap))
-        layout = _with_edges(nodes, list(halves), on_edge)
-        requests = [_request(layout, edge, half, on_edge) for edge, half in sizes]
-        requests.sort(key=lambda request: len(request.along) * len(request.sides))
-        spots = {}
-        for request, spot in zip(requests, place_labels(layout, requests), strict=True):
-            spots[request.edge] = spot
-            if not spot.is_clear and (gap, on_edge) != attempts[-1]:
-                break
-        else:
-            break
-    return layout, spots
+    for places in state_places(len(outlines), links):
+        tangles = crossings(places, moves)
+        attempts = [(gap, True) for gap in _GAPS_ON_EDGE]
+        if tangles <= _MOST_CROSSINGS_BESIDE:
+            is_line = not any(place.imag for place in places)
+            attempts[:0] = [(gap, False) for gap in _GAPS_BESIDE[0 if is_line else 1 :]]
+        for gap, on_edge in attempts:
+            nodes = _spaced(outlines, places, complex(gap + max(2 * widest - 24, 0), gap))
+            layout = _with_edges(nodes, list(halves), on_edge)
+            requests = [_request(layout, *size, on_edge, tangles > 0) for size in sizes]
+            requests.sort(key=lambda request: len(request.along) * len(request.sides))
+            if _loops_are_clear(layout):
+                spots = list(takewhile(attrgetter("is_clear"), place_labels(layout, requests)))
+                if len(spots) == len(requests):
+                    return layout, {spot.edge: spot for spot in spots}
+    return layout, {spot.edge: spot for spot in place_labels(layout, requests)}
+
+
+def _loops_are_clear(layout: Layout) -> bool:
+    for (a, b), loop in layout.edges.items():
+        if a == b:
+            body = Outline(point_on(loop, 0.5) - direction_on(loop, 0.5) * 8j, 7 + 7j)
+            others = (curve for edge, curve in layout.edges.items() if edge != (a, b))
+            if not all(is_clear(curve, [body], 1.5) for curve in others):
+                return False
+    return True
 
 
 def _spaced(outlines: Sequence[Outline], places: Sequence[complex], gap: complex) -> list[Outline]:
@@ -138,12 +151,12 @@ def _loop(node: Outline, direction: complex) -> Curve:
     return ((start, foot + direction * _LOOP, foot + direction * _LOOP.conjugate(), end),)
 
 
-def _request(layout: Layout, edge: Edge, half: complex, on_edge: bool) -> Request:
+def _request(layout: Layout, edge: Edge, half: complex, on_edge: bool, tangled: bool) -> Request:
     if edge[0] == edge[1]:
         return Request(edge, half, (1,), along=(0.5, 0.42, 0.58))
     if on_edge:
         return Request(edge, half, (0,), along=_ALONG_EDGE)
     if edge[::-1] in layout.edges:
-        return Request(edge, half, (1,))
+        return Request(edge, half, (1,), along=ALONG if tangled else (0.5,))
     outward = layout.outer_side(edge)
     return Request(edge, half, (outward, -outward))
