@@ -16,6 +16,7 @@ _FACES = {
 }
 _ACCENTS = {"bar": "overline", "hat": "hat", "tilde": "tilde", "vec": "arrow", "dot": "dot"}
 _GREEK_LETTERS = frozenset(GREEK.values())
+_BRACKETS = frozenset("⟨⟩⌊⌋⌈⌉‖")
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 # Signs that Typst, left to itself, would space differently from TeX.
 _RECLASSED = frozenset("⊥|‖/!?.%@#&$_")
@@ -65,7 +66,7 @@ def _unspaced(text: str) -> str:
 def _sign(text: str) -> str:
     if len(text) > 1 or (text.isalnum() and text.isascii()):
         return typst_string(text)
-    return f"\\{text}" if text.isascii() and text else text
+    return f"\\{text}" if text and (text.isascii() or text in _BRACKETS) else text
 
 
 def _operator(operator: f.Operator) -> str:

@@ -44,9 +44,7 @@ class Reader:
                 raise InputError(f"a {until} is missing.")
             if token in ("^", "_") or token in _PRIMES or _small_mark(token):
                 items.append(self._scripted(self._as_base(items.pop() if items else None), token))
-            elif token in _DIGITS or (
-                token == "." and self._digit_at(0) and not items[-1:] == [known.ATOMS["."]]
-            ):
+            elif token in _DIGITS or (token == "." and self._digit_at(0)):
                 items.append(self._numeral(str(token)))
             elif token not in known.IGNORED:
                 items.append(self._atom(token))
@@ -80,7 +78,7 @@ class Reader:
     def _as_base(self, item: f.Formula | None) -> f.Formula:
         if item is None:
             return f.Row(())
-        compound = isinstance(item, f.Fraction | f.Row) and f.spread(item)[-1:] != [f.CLOSE]
+        compound = isinstance(item, f.Fraction | f.Row | f.Scripts) and f.spread(item)[-1:] != [f.CLOSE]
         if self._is_placeholder(item) and (compound or is_sum(item)):
             return f.Fenced("(", item, ")")
         return item
@@ -118,7 +116,7 @@ class Reader:
             return replace(scripts, above=script)
         if mark == "^" and scripts.above and f.spread(scripts.above)[-1:] == [known.ATOMS["′"]]:
             return replace(scripts, above=f.row(*f.spread(scripts.above), script))
-        return f.Scripts(base, below=script) if mark == "_" else f.Scripts(base, above=script)
+        raise InputError(f"one symbol has {mark} twice. Use braces, as in x{mark}{{a{mark}b}}.")
 
     def _argument_token(self, command: str) -> Token:
         token = self._take()
@@ -141,7 +139,9 @@ class Reader:
         name = group.environment.removesuffix("*")
         if not name:
             formula = self._read(group.tokens)
-            return f.Operator(",", "ordinary") if formula == f.COMMA else formula  # 1{,}000
+            if formula == f.COMMA:
+                return f.Operator(",", "ordinary")  # 1{,}000
+            return f.Row((formula,)) if isinstance(formula, f.Scripts) else formula  # {x^a}^b
         if name == INNER_MATH:
             raise InputError(r"a formula cannot start inside another. Write a dollar sign as \$.")
         if name not in known.GRID_BRACKETS and name not in known.DISPLAYS:
