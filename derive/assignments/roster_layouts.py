@@ -41,9 +41,8 @@ _CANVAS_COLUMNS = frozenset(_titles("SIS User ID, SIS Login ID, Student"))
 _CANVAS_NOTES = ("Points Possible", "Manual Posting", "Muted")
 _PLACEHOLDERS = ("-", "–", "—", "n/a", "#n/a", "?")
 _TITLE = re.compile(
-    r"\d.* | .*\d|:|\b(?:roster|class|course|section|students|participants)\b", re.IGNORECASE
+    r"\d.* | .*\d|:|\b(?:roster|class|course|section|students|participants|report)\b", re.IGNORECASE
 )
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|average)\b[\W\d]*(?:students\W*\d*)?", re.IGNORECASE)
 _ADD_A_HEADER = "Put a row above the students that names the columns, such as 'id' and 'name'."
 
 
@@ -80,8 +79,6 @@ def _entries_under_header(sheet: Sheet) -> list[RosterEntry]:
             continue
         if not entry.id and not entry.name.strip(" ,"):
             _warn_skipped(row, sheet.file, "it has neither a name nor an ID")
-        elif row is sheet.rows[-1] and _TOTAL.fullmatch(_filled(row)[0]):
-            _warn_skipped(row, sheet.file, "it looks like a total")
         else:
             entries.append(entry)
     return entries
@@ -108,7 +105,7 @@ def _name(cells: dict[str, str]) -> str:
 
 
 def _is_canvas_filler(row: SheetRow, cells: dict[str, str], entry: RosterEntry) -> bool:
-    if not entry.id and _filled(row)[0].startswith(_CANVAS_NOTES):
+    if not entry.id and (entry.name or _filled(row)[0]).startswith(_CANVAS_NOTES):
         return True
     if _CANVAS_COLUMNS.isdisjoint(cells) or cells.get("sisuserid"):
         return False

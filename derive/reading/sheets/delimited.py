@@ -25,6 +25,8 @@ def delimited_rows(
 ) -> tuple[list[SheetRow], str | None]:
     """The rows that are not empty, and their delimiter: None if there is just one column."""
     lines = io.StringIO(text).readlines()
+    if text.lstrip().startswith("```"):
+        lines = ["\n" if line.startswith("```") else line for line in lines]
     delimiter: str | None
     if declared := _DECLARATION.match(text):
         delimiter, lines[0] = declared[1], "\n"
@@ -79,6 +81,6 @@ def _merit(
         return names, 0, width
     agreeing = sum(len(row.cells) > 1 and not any(row.cells[width:]) for row in table)
     # In a list of names, a comma in the odd one does not make two columns.
-    if not names and len(table) <= len(rows) / 2 and len(table) < 3:
+    if not names and agreeing == 1 and len(rows) > len(table):
         return names, 0, width
     return names, agreeing / len(rows), width

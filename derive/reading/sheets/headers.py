@@ -1,9 +1,10 @@
 """Telling a table's header from the titles and comments above it."""
 
 from collections.abc import Collection, Sequence
-from statistics import median_high
+from statistics import median_low
 
 from derive.reading.sheets.cells import SheetRow, column_key
+from derive.reading.sheets.numbers import readings
 
 SAMPLE_ROWS = 100
 
@@ -13,16 +14,17 @@ def header_index(rows: Sequence[SheetRow], expected: Collection[str]) -> int:
     sample = rows[:SAMPLE_ROWS]
     table = [row for row in sample if not is_comment(row)] or sample
     lower_half = table[len(table) // 2 :]
-    extent = median_high(_extent(row) for row in lower_half)
-    filled = median_high(_filled(row) for row in lower_half)
+    extent = median_low(_extent(row) for row in lower_half)
+    filled = median_low(_filled(row) for row in lower_half)
 
     def merit(index: int) -> tuple[int, bool, bool]:
         row = sample[index]
         spans = _extent(row) >= extent or _filled(row) > max(2, filled / 2)
+        has_words = any(cell and not readings(cell) for cell in row.cells)
         names = names_found(row, expected)
         if names == 1 and _is_a_value(row, sample, expected):
             names = 0
-        return names, not is_comment(row), spans and _filled(row) >= filled / 2
+        return names, not is_comment(row), has_words and spans and _filled(row) >= filled / 2
 
     return max(range(len(sample)), key=merit)
 

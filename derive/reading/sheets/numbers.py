@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 _LONGEST_NUMBER = 400
-_SIGNS = str.maketrans("−–’\u202f\u2009", "--'  ")
+_SIGNS = str.maketrans("−–－．’\u202f\u2009", "---.'  ")
 _RATIO = re.compile(r"([-+]?\d+) ?/ ?(0*[1-9]\d*)")
 
 

@@ -1,17 +1,20 @@
 """A table with named columns, whose rows remember their lines."""
 
+import re
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
-from derive.errors import InputError, Location, suggestion
+from derive.errors import InputError, InputWarning, Location, suggestion
 from derive.reading.sheets.cells import SheetRow, column_key, is_date, is_missing, tidy
 from derive.reading.sheets.headers import is_comment
 from derive.reading.sheets.numbers import marks_shown, readings
 
 _LONGEST_QUOTE = 40
+_TOTAL = re.compile(r"(?:grand )?totals?[\W\d]*(?:students\W*\d*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,9 @@ class Sheet:
         """A sheet from a file's header and the rows below it, which may include comments."""
         header, *body = rows
         records = [row for row in body if not _is_aside(row, header)]
+        if records and _ends_with_total(records):
+            place = Location(file, records.pop().line)
+            warnings.warn(f"{place}: skipped this row, as it is a total.", InputWarning, 2)
         return cls._from_rows([header, *records], file, delimiter)
 
     @classmethod
@@ -141,3 +147,12 @@ def _is_aside(row: SheetRow, header: SheetRow) -> bool:
     if sum(map(bool, header.cells)) == 1:
         return False
     return row.cells == header.cells or (is_comment(row) and not any(row.cells[1:]))
+
+
+def _ends_with_total(rows: Sequence[SheetRow]) -> bool:
+    label, *others = filter(None, rows[-1].cells)
+    return (
+        _TOTAL.fullmatch(label) is not None
+        and all(readings(cell.split()[0]) or cell.startswith("=") for cell in others)
+        and not any(label in row.cells for row in rows[:-1])
+    )
