@@ -34,7 +34,7 @@ Message: TypeAlias = tuple[Node, Node, object]  # source, target, label
 Rows: TypeAlias = Sequence[Sequence[Variable | None]]
 
 _GROWTH = (1, 1.3, 1.7, 2.2, 3, 4)  # the room for a message, in widths of the widest
-_PAGE = complex(TEXT_WIDTH, 620)
+_PAGE = complex(TEXT_WIDTH, 480)
 _LEGIBLE = 0.55  # a graph that would shrink below this is tried on its side
 _LONGEST_ROW = 260  # a wider chain would leave no room for tables beside it
 _MARKED = Pen(ACCENT, 1.6)
@@ -145,7 +145,7 @@ def network(
 def bare_nodes(
     caption: Captioner, variables: Iterable[Variable], shaded: Iterable[Variable]
 ) -> Figure:
-    """A ring in alphabetical order: it hints at no edge, and any two nodes can be joined."""
+    """A ring ordered by name alone: it hints at no edge, and any two nodes can be joined."""
     graph = _Graph(caption, sorted(variables, key=lambda v: (len(v.name), v.name)), ())
     outlines = on_ring(round_outlines(graph.captions), range(len(graph.number)), 46)
     sketch, grey = Sketch(), graph.chosen(shaded)

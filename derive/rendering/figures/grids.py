@@ -1,11 +1,18 @@
 """Figures in rows and columns: the trellis of a hidden Markov model, and a confusion matrix."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 
 from derive.rendering.blocks import Figure
 from derive.rendering.drawings import BLACK, Pen
-from derive.rendering.figures.captions import SMALL, Captioner, box_outline, fixed, sentences
+from derive.rendering.figures.captions import (
+    SMALL,
+    Caption,
+    Captioner,
+    box_outline,
+    fixed,
+    sentences,
+)
 from derive.rendering.figures.geometry import Curve, Outline, between, straight
 from derive.rendering.figures.layouts import largest
 from derive.rendering.figures.palette import ACCENT, BLUE, DARK, FAINT, WHITE, tint
@@ -33,18 +40,24 @@ def trellis(
         for t, column in enumerate(values or ())
         for state, value in zip(states, column, strict=True)
     }
-    node = Outline(0, largest([*map(box_outline, inside.values())]), True) if inside else _DOT
+    boxes = [
+        Outline(0, largest([box_outline(inside[t, state]) for state in states]), boxed=True)
+        if inside
+        else _DOT
+        for t in range(len(heads))
+    ]
+    half = largest(boxes)
     spare = TEXT_WIDTH - 2 * max(name.half.real for name in names.values()) - 12
-    gap = (spare - 2 * node.half.real * len(heads)) / max(len(heads) - 1, 1)
-    across = 2 * node.half.real + min(max(gap, _COLUMN_GAPS[0]), _COLUMN_GAPS[1])
-    across = max([across, *(2 * text.half.real + 8 for text in heads + feet)])
-    down = 2 * node.half.imag + _ROW_GAP
+    if len(boxes) * (2 * half.real + _COLUMN_GAPS[0]) <= spare:
+        boxes = [Outline(0, half, box.boxed) for box in boxes]
+    xs = _column_centres(boxes, [*enumerate(heads), *enumerate(feet)], spare)
+    down = 2 * half.imag + _ROW_GAP
     nodes = {
-        (t, state): node.moved(complex(t * across, -row * down))
+        (t, state): boxes[t].moved(complex(xs[t], -row * down))
         for t, (row, state) in product(range(len(heads)), enumerate(states))
     }
     # Tied paths share a colour: any route along their edges is another of the ties.
-    best = {(t + 1, *step): True for path in paths for t, step in enumerate(pairwise(path))}
+    best = {(t + 1, *step) for path in paths for t, step in enumerate(pairwise(path))}
     visited = {stop for path in paths for stop in enumerate(path)}
     kept = {(t, source, target) for t, source, target in pointers}
 
@@ -64,11 +77,11 @@ def trellis(
         if stop in inside:
             sketch.text(outline.centre, inside[stop])
     for row, name in enumerate(names.values()):
-        sketch.text(complex(-node.half.real - 8, -row * down), name, align="right")
-    edge = node.half.imag + 11
+        sketch.text(complex(-boxes[0].half.real - 8, -row * down), name, align="right")
+    edge = half.imag + 11
     for texts, y in ((heads, edge), (feet, -(len(states) - 1) * down - edge)):
         for t, text in enumerate(texts):
-            sketch.text(complex(t * across, y), text)
+            sketch.text(complex(xs[t], y), text)
 
     facts = {
         "Trellis with the states": ", ".join(name.plain for name in names.values()),
@@ -79,12 +92,23 @@ def trellis(
     return Figure(sketch.drawing(), sentences(facts))
 
 
+def _column_centres(
+    boxes: Sequence[Outline], texts: Iterable[tuple[int, Caption]], spare: float
+) -> list[float]:
+    """As far apart as the width allows, and far enough for the texts above and below."""
+    gap = (spare - sum(2 * box.half.real for box in boxes)) / max(len(boxes) - 1, 1)
+    gap = min(max(gap, _COLUMN_GAPS[0]), _COLUMN_GAPS[1])
+    gap = max([gap, *(2 * (text.half.real - boxes[t].half.real) + 8 for t, text in texts)])
+    pitches = (left.half.real + gap + right.half.real for left, right in pairwise(boxes))
+    return [0, *accumulate(pitches)]
+
+
 def _transition(source: Outline, target: Outline) -> Curve:
     """From side to side, and so clear of the other nodes in both columns."""
     lean = max(-0.5, min(0.5, (target.centre - source.centre).imag / 120))
-    offset = complex(source.half.real, lean * source.half.imag)
     if source.boxed:
-        return straight(source.centre + offset, target.centre - offset)
+        start, end = (complex(box.half.real, lean * box.half.imag) for box in (source, target))
+        return straight(source.centre + start, target.centre - end)
     return between(straight(source.centre, target.centre), source, target)
 
 

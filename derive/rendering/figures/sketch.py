@@ -28,6 +28,7 @@ from derive.rendering.figures.geometry import (
 PLAIN = Pen()
 TEXT_WIDTH = 460
 _MARGIN = 2 + 2j
+_LONGEST_SIDE = 8000  # TeX has no length above 16,384 points
 _SHIFT = {"left": 1, "centre": 0, "right": -1}
 
 
@@ -36,7 +37,7 @@ class Sketch:
         # Shapes are made last, when the position of the bottom left corner is known.
         self._makers: list[Callable[[], Shape]] = []
         self._covered: list[complex] = []
-        self._origin = 0j
+        self._origin, self._scale = 0j, 1.0
 
     def outline(self, outline: Outline, pen: Pen | None = PLAIN, fill: str | None = None) -> None:
         centre, half = outline.centre, outline.half
@@ -44,8 +45,7 @@ class Sketch:
         if outline.boxed:
             self.polygon(corners, pen, fill)
         else:
-            radii = (half.real, half.imag)
-            self._add(corners, lambda: Ellipse(self._point(centre), radii, pen, fill))
+            self._add(corners, lambda: Ellipse(self._point(centre), self._size(half), pen, fill))
 
     def polygon(self, points: Sequence[complex], pen: Pen | None, fill: str | None) -> None:
         self._add(points, lambda: Polygon(tuple(map(self._point, points)), pen, fill))
@@ -79,12 +79,15 @@ class Sketch:
         centre = at + _SHIFT[align] * caption.half.real * (1j if upwards else 1)
         self._add(
             (centre - half, centre + half),
-            lambda: Label(self._point(at), caption.line, caption.size, align, colour, upwards),
+            lambda: Label(
+                self._point(at), caption.line, caption.size * self._scale, align, colour, upwards
+            ),
         )
 
     def drawing(self) -> Drawing:
         low, high = bounds(self._covered or [0j])
         self._origin = low - _MARGIN
+        self._scale = _LONGEST_SIDE / max(_LONGEST_SIDE, (high - low).real, (high - low).imag)
         width, height = self._point(high + _MARGIN)
         return Drawing(width, height, tuple(make() for make in self._makers))
 
@@ -93,8 +96,10 @@ class Sketch:
         self._makers.append(make)
 
     def _point(self, position: complex) -> Point:
-        position -= self._origin
-        return round(position.real, 2), round(position.imag, 2)
+        return self._size(position - self._origin)
+
+    def _size(self, size: complex) -> Point:
+        return round(size.real * self._scale, 2), round(size.imag * self._scale, 2)
 
     def _stroke(self, start: complex, segments: Sequence[Sequence[complex]], pen: Pen) -> Stroke:
         points = ([self._point(point) for point in segment] for segment in segments)

@@ -29,6 +29,7 @@ from derive.rendering.figures.state_places import crossings, state_places
 _GAPS_BESIDE = (34, 48, 62, 74, 88, 104)
 _GAPS_ON_EDGE = (70, 90, 110, 135, 165, 200)
 _MOST_CROSSINGS_BESIDE = 2
+_MOST_EDGES_RETRIED = 100  # a larger diagram would be shrunk past reading anyway
 _LOOP = 26 + 17j  # its control points: outwards, and to each side
 _DIRECTIONS = 24
 _ALONG_EDGE = tuple(0.5 - step / 50 for step in sorted(range(-15, 21), key=abs))
@@ -81,7 +82,7 @@ def _arranged(
         if tangles <= _MOST_CROSSINGS_BESIDE:
             is_line = not any(place.imag for place in places)
             attempts[:0] = [(gap, False) for gap in _GAPS_BESIDE[0 if is_line else 1 :]]
-        for gap, on_edge in attempts:
+        for gap, on_edge in attempts[: None if len(sizes) <= _MOST_EDGES_RETRIED else 1]:
             nodes = _spaced(outlines, places, complex(gap + max(2 * widest - 24, 0), gap))
             layout = _with_edges(nodes, list(halves), on_edge)
             requests = [_request(layout, *size, on_edge, tangles > 0) for size in sizes]

@@ -54,3 +54,9 @@ def test_long_class_names_turn_upright():
         "True class",
     }
     assert figure.drawing.width <= 460
+
+
+def test_a_drawing_stays_within_the_lengths_that_tex_has():
+    figure = figures.trellis(["a"], [str(t) for t in range(600)])
+    assert figure.drawing.width < 16_383
+    see.assert_inside(figure)
