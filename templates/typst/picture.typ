@@ -3,7 +3,7 @@
 <% for shape in drawing.shapes %>
   <% set kind = shape | kind %>
   <% if kind == "label" %>
-  words(<< shape.at[0] >>pt, << top - shape.at[1] >>pt, << ("center" if shape.align == "centre" else shape.align) | markup >>, << shape.upwards >>, << shape.size >>pt, rgb(<< shape.colour >>))[<< shape | caption >>]
+  words(<< shape.at[0] >>pt, << top - shape.at[1] >>pt, << ("center" if shape.align == "centre" else shape.align) | markup >>, << shape.upwards >>, << shape.size >>pt, rgb(<< shape.colour >>))[<< shape | label_text >>]
   <% else %>
   place(top + left,
     <%- if kind == "ellipse" %> dx: << shape.centre[0] - shape.radii[0] >>pt, dy: << top - shape.centre[1] - shape.radii[1] >>pt, ellipse(width: << 2 * shape.radii[0] >>pt, height: << 2 * shape.radii[1] >>pt,

@@ -1,19 +1,18 @@
-#block(sticky: << keep >>, breakable: false, width: 100%, spacing: << block_gap + 5 >>pt, align(center, grid(
-  columns: (<% if picture %><< picture.width >>pt, <% endif %><< rows_width >>pt,),
-  column-gutter: << 1.4 * panel_gap >>pt,
-  align: center + horizon,
+<# Stacks, since a grid lays out each cell twice, and the tables inside would pay for it. #>
+#block(sticky: << keep >>, breakable: false, width: 100%, spacing: << block_gap + 5 >>pt, align(center + horizon, stack(
+  dir: ltr,
+  spacing: << 1.4 * panel_gap >>pt,
 <% if picture %>
   << picture | nested >>,
 <% endif %>
   stack(
     spacing: 10pt,
   <% for row in rows %>
-    grid(
-      columns: (<% for panel in row %><< panel.width >>pt, <% endfor %>),
-      column-gutter: << panel_gap >>pt,
-      align: center + top,
+    stack(
+      dir: ltr,
+      spacing: << panel_gap >>pt,
     <% for panel in row %>
-      << panel | nested(3) >>,
+      align(top, << panel | nested(3) >>),
     <% endfor %>
     ),
   <% endfor %>

@@ -1,6 +1,10 @@
 <% set sides = {"l": "left", "c": "center", "r": "right"} %>
 #align(center, text(<< size >>pt, <% if long %>block(above: 5pt, <% endif %>table(
   columns: (<% for column in columns %><< column.width + 2 * cell_padding >>pt, <% endfor %>),
+<% if not columns | selectattr("wraps") | list %>
+  <# Given heights spare Typst from laying out every cell twice. #>
+  rows: (<% for row in header + rows + footer %><< row.strut or 1.5 * size >>pt, <% endfor %>),
+<% endif %>
   align: (<% for column in columns %><< sides[column.align] | markup >> + horizon, <% endfor %>),
   <# A column that does not wrap may borrow from its padding, so that it never has to. #>
   inset: (

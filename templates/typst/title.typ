@@ -13,8 +13,8 @@
   },
   <% if logo %>
   context {
-    let natural = measure(image("<< logo >>"))
-    image("<< logo >>", width: calc.min(96pt, 48pt * (natural.width / natural.height)), alt: "Logo")
+    let natural = measure(image(<< logo >>))
+    image(<< logo >>, width: calc.min(96pt, 48pt * (natural.width / natural.height)), alt: "Logo")
   },
   <% endif %>
 ))

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 
 from derive.errors import InputError, Location
 from derive.notation.escaping import typst_string
-from derive.reading.text import read_bytes
 from derive.rendering.templating import Theme
-from derive.rendering.writers.printing.markup import logo_name
 
 if TYPE_CHECKING:
     import typst
@@ -21,11 +19,9 @@ def compile_typst(source: str, theme: Theme) -> bytes:
     unusual = {character for character in set(source) if not character.isascii()}
     own_fonts = theme.folder is not None and (theme.folder / "typst").is_dir()
     system_fonts = own_fonts or not all(_has_glyph(character, False) for character in unusual)
-    files = {"main.typ": source.encode()}
-    if theme.logo:
-        files[logo_name(theme)] = read_bytes(theme.logo)
+    root = theme.logo.absolute().parent if theme.logo else None
     try:
-        pdf = _compiler(system_fonts).compile(files, format="pdf", timestamp=0)  # type: ignore[type-var]
+        pdf = _compiler(system_fonts).compile(source.encode(), root=root, timestamp=0)
     except typst.TypstError as error:
         cause = f"the embedded Typst engine stopped:\n{error.diagnostic.strip()}"
         blamed = theme.logo if "image" in error.message else theme.folder

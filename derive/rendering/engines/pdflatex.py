@@ -16,7 +16,7 @@ from derive.errors import InputError
 from derive.reading.text import read_bytes
 from derive.rendering.engines.merging import pdf_bytes
 from derive.rendering.templating import Theme
-from derive.rendering.writers.printing.markup import logo_name
+from derive.rendering.writers.latex import logo_name
 
 _PACKAGES = (
     *("geometry", "lmodern", "amsmath", "amssymb", "array", "booktabs", "longtable"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from derive.errors import InputError, InputWarning, Location
+from derive.reading.text import read_bytes
 from derive.rendering.blocks import Document
 from derive.rendering.engines import embedded, pdflatex
 from derive.rendering.engines.choice import Engine, choose_engine, document_texts
@@ -14,7 +15,7 @@ from derive.rendering.writers.printing.layout import lay_out
 from derive.rendering.writers.printing.placed import Page
 from derive.rendering.writers.typst import typst_source
 
-_LOGO_KINDS = (".png", ".jpg", ".jpeg", ".pdf")
+_LOGO_SIGNATURES = {".png": b"\x89PNG", ".jpg": b"\xff\xd8", ".jpeg": b"\xff\xd8", ".pdf": b"%PDF"}
 
 
 @dataclass(frozen=True)
@@ -60,5 +61,9 @@ def _with_typst(pages: Sequence[Page], theme: Theme) -> list[bytes]:
 
 
 def _check_logo(theme: Theme) -> None:
-    if theme.logo and theme.logo.suffix.lower() not in _LOGO_KINDS:
-        raise InputError("a logo must be a PNG, JPEG or PDF file.", Location(str(theme.logo)))
+    if theme.logo is None:
+        return
+    signature = _LOGO_SIGNATURES.get(theme.logo.suffix.lower())
+    if signature is None or not read_bytes(theme.logo).startswith(signature):
+        cause = "a logo must be a PNG, JPEG or PDF file, with a name that ends to match."
+        raise InputError(cause, Location(str(theme.logo)))

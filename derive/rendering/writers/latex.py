@@ -1,10 +1,13 @@
 """Documents as LaTeX that an instructor can edit, and that compiles in one pass."""
 
+import re
+import warnings
 from collections.abc import Sequence
 from functools import cache
 
 from anyascii import anyascii
 
+from derive.errors import InputWarning
 from derive.notation.escaping import escape_latex
 from derive.notation.formulas import Formula
 from derive.notation.targets import to_latex
@@ -18,6 +21,9 @@ from derive.rendering.writers.printing.placed import InlineMath, Page, Run
 # What pdfLaTeX sets beyond ASCII with the T1 and TS1 encodings: most Latin letters, some signs.
 _SETTABLE = frozenset(map(chr, range(0xA0, 0x17F))) - set("ĦħĸĿŀŉŦŧ") | set(
     "ȘșȚțẞƒ‐‑‒–—‘’‚“”„†‡•…‰‹›€№™←↑→↓"
+)
+_MARGINS = re.compile(
+    r"^[ \t]*\\(usepackage(\[[^\]]*\])?\{(geometry|fullpage)\}|geometry\{[^{}]*\})", re.MULTILINE
 )
 
 
@@ -39,7 +45,12 @@ def latex_source(page: Page, theme: Theme) -> str:
         Markup(f"{ord(character):04X}"): anyascii(character) or "?"
         for character in beyond_pdflatex(body + "".join(map(writer.prose, names)))
     }
-    return writer.page(page, body=body, preamble=Markup(theme.preamble), stand_ins=stand_ins)
+    return writer.page(page, body=body, preamble=writer.preamble, stand_ins=stand_ins)
+
+
+def logo_name(theme: Theme) -> str:
+    """The file that a source prints as its logo, if it finds it in its own folder."""
+    return f"logo{theme.logo.suffix.lower()}" if theme.logo else ""
 
 
 def beyond_pdflatex(source: str) -> list[str]:
@@ -50,6 +61,16 @@ def beyond_pdflatex(source: str) -> list[str]:
 class _LatexWriter(PrintWriter):
     folder = "latex"
     suffix = "tex"
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, Markup(logo_name(theme)))
+        preamble, margins = _MARGINS.subn("", theme.preamble.strip())
+        if margins:
+            message = (
+                "The preamble's margins are left out: equations and tables are fitted to ours."
+            )
+            warnings.warn(message, InputWarning, stacklevel=1)
+        self.preamble = Markup(preamble)
 
     def text(self, text: str) -> str:
         return escape_latex(text)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from derive.notation.escaping import typst_string
-from derive.notation.formulas import Formula
+from derive.notation.formulas import Formula, Numeral
 from derive.notation.targets import to_typst
 from derive.rendering.blocks import Document
 from derive.rendering.inlines import LineBreak, Text
@@ -37,6 +37,8 @@ class _TypstWriter(PrintWriter):
         if isinstance(run, Text):
             return "#" + _styled(run)
         if isinstance(run, InlineMath):
+            if isinstance(run.formula, Numeral) and run.scale == 1:
+                return "#" + typst_string(run.formula.text)  # looks the same, and is quicker
             math = to_typst(run.formula).strip()
             math = f"#box(inset: (y: 2.5pt), $display({math})$)" if run.display else f"${math}$"
             return math if run.scale == 1 else f"#shrunk({number(run.scale, 3)})[{math}]"
@@ -53,4 +55,4 @@ def _styled(text: Text) -> str:
 
 @cache
 def _writer(theme: Theme) -> _TypstWriter:
-    return _TypstWriter(theme)
+    return _TypstWriter(theme, theme.logo.name if theme.logo else "")

@@ -1,7 +1,8 @@
 """Fills an engine's templates. Whatever a template prints is escaped unless it is markup."""
 
+import re
 from abc import ABC, abstractmethod
-from dataclasses import fields
+from collections.abc import MutableMapping
 from typing import ClassVar
 
 import jinja2
@@ -13,6 +14,7 @@ from derive.rendering.writers.printing import placed
 from derive.rendering.writers.printing.placed import Flow, Item, Page, Panel, Picture, Prose, Run
 from derive.rendering.writers.printing.prose import Measured
 
+_LINE_START = re.compile(r"\n(?=.)")
 _LENGTHS = {
     name.lower(): getattr(placed, name)
     for name in ("BLOCK_GAP", "PANEL_GAP", "CELL_PADDING", "FRAME_PADDING", "MATH_INDENT")
@@ -25,23 +27,24 @@ class Markup(str):
     __slots__ = ()
 
 
-def logo_name(theme: Theme) -> str:
-    """The name by which a source asks for the logo, beside itself."""
-    return f"logo{theme.logo.suffix.lower()}" if theme.logo else ""
-
-
 def number(value: float, places: int = 2) -> Markup:
     return Markup(f"{value:.{places}f}".rstrip("0").rstrip("."))
+
+
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, object] | None) -> dict[str, object]:
+        """Every block copies these, and a dict copies many times faster than Jinja's ChainMap."""
+        return {**self.globals, **(d or {})}
 
 
 class PrintWriter(ABC):
     folder: ClassVar[str]
     suffix: ClassVar[str]
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, logo: str) -> None:
         self.theme = theme
         # Braces belong to LaTeX and Typst, so these templates use angle brackets.
-        self.environment = jinja2.Environment(
+        self.environment = _Environment(
             loader=loader(theme),
             block_start_string="<%",
             block_end_string="%>",
@@ -55,9 +58,9 @@ class PrintWriter(ABC):
             finalize=self.markup,
             auto_reload=theme.folder is not None,
         )
-        self.environment.globals.update(_LENGTHS, logo=Markup(logo_name(theme)))
+        self.environment.globals.update(_LENGTHS, logo=logo)
         self.environment.filters.update(
-            nested=self._nested, markup=Markup, number=number, kind=_kind, caption=_label_text
+            nested=self._nested, markup=Markup, number=number, kind=_kind, label_text=_label_text
         )
 
     @abstractmethod
@@ -74,26 +77,24 @@ class PrintWriter(ABC):
 
     def markup(self, value: object) -> str:
         match value:
-            case Markup():
-                return value
-            case str():
-                return self.text(value)
-            case Prose():
-                return self.prose(value)
-            case bool():
-                return str(value).lower()
             case float():
                 return number(value)
+            case Prose():
+                return self.prose(value)
+            case str():
+                return value if isinstance(value, Markup) else self.text(value)
+            case bool():
+                return str(value).lower()
             case int() | jinja2.Undefined():
                 return str(value)
             case Flow():
                 return self.render("flow", blocks=value.blocks)
             case placed.Placed():
                 return self._item(value.item, keep=value.keep)
-        if isinstance(value, Item | Panel | Picture):
-            return self._item(value, keep=False)
         if isinstance(value, Formula):
             return self.formula(value)
+        if isinstance(value, Item | Panel | Picture):
+            return self._item(value, keep=False)
         return self.text(str(value))
 
     def render(self, name: str, /, **values: object) -> str:
@@ -102,19 +103,14 @@ class PrintWriter(ABC):
 
     def page(self, page: Page, **values: object) -> str:
         with template_errors(self.theme):
-            return self.render("page", **_fields(page) | values) + "\n"
+            return self.render("page", **vars(page) | values) + "\n"
 
     def _item(self, item: Item | Panel | Picture, *, keep: bool) -> str:
-        return self.render(_kind(item), **_fields(item), keep=keep)
+        return self.render(_kind(item), **vars(item), keep=keep)
 
     def _nested(self, value: object, depth: int = 1) -> Markup:
         """Markup whose later lines are indented as its first is."""
-        first, *rest = self.markup(value).split("\n")
-        return Markup("\n".join([first, *(line and "  " * depth + line for line in rest)]))
-
-
-def _fields(item: Page | Item | Panel | Picture) -> dict[str, object]:
-    return {field.name: getattr(item, field.name) for field in fields(item)}
+        return Markup(_LINE_START.sub("\n" + "  " * depth, self.markup(value)))
 
 
 def _kind(value: object) -> str:

@@ -20,7 +20,7 @@ _SPACES = re.compile(r"[^\S\u00a0]+")
 _WORDS = re.compile(r"[^ ]+| ")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _plain_ems(text: str) -> float:
     return measure.width(Words(text), display=False)
 
@@ -54,8 +54,8 @@ class Measured:
         for inline in line:
             if isinstance(inline, Math):
                 display = full_size_fractions and _has_fraction(inline.formula)
-                ems = measure.width(inline.formula, display=display)
-                self.depth = max(self.depth, measure.height(inline.formula, display=display))
+                box = measure.Ruler(display).box(inline.formula)
+                ems, self.depth = box.width, max(self.depth, box.height)
                 self.runs.append((InlineMath(inline.formula, display), ems))
             elif isinstance(inline, LineBreak):
                 if self.runs:
@@ -130,6 +130,8 @@ def _text_pieces(run: Text, ems: float) -> Iterator[Run]:
 
 def _with_seams(runs: list[Run], ems: float) -> tuple[Run, ...]:
     """Runs that touch, such as a formula and its comma, may part if together they are too wide."""
+    if len(runs) == 1:
+        return tuple(runs)
     result: list[Run] = []
     touching = 0.0
     for run in runs:

@@ -1,0 +1,49 @@
+from derive.rendering import blocks as b
+from derive.rendering.writers.printing import placed as p
+from derive.rendering.writers.printing.layout import flow, text_area
+from tests import hard_pages as hard
+from tests.hard_pages import line
+
+AREA = text_area("letter")
+
+
+def items(*blocks):
+    return [placed.item for placed in flow(blocks, AREA).blocks]
+
+
+def test_tables_stand_beside_a_graph_and_then_below_it():
+    first, *below = items(b.Gallery((hard.graph(), *(hard.cpt(c, "BE") for c in "ACDFGHJK"))))
+    assert isinstance(first.picture.body, p.Picture)
+    assert [shelf.picture for shelf in below] == [None] * len(below)
+    assert [len(row) for shelf in (first, *below) for row in shelf.rows] == [2, 3, 3]
+
+
+def test_a_wide_drawing_shrinks_to_the_line():
+    (shelf,) = items(hard.graph(8))
+    assert AREA.width - 2 < shelf.rows_width <= AREA.width
+
+
+def test_a_wide_table_gets_smaller_type_before_it_is_split():
+    def sizes(columns):
+        return [shelf.rows[0][0].body.size for shelf in items(hard.wide_table(columns))]
+
+    assert sizes(8) == [10]
+    assert sizes(11) == [9]
+    assert sizes(14) == [9, 9]
+
+
+def test_only_the_column_of_long_text_wraps():
+    (shelf,) = items(b.Table((), ((line("A"), line(hard.PROSE), line(hard.chance("a", "bc"))),)))
+    assert [column.wraps for column in shelf.rows[0][0].body.columns] == [False, True, False]
+
+
+def test_a_wide_matrix_shrinks_alone():
+    wide = hard.equation(hard.number(1), hard.matrix(2, 20))
+    plain = hard.equation(hard.number(1), hard.number(1))
+    displays = items(b.Equations(plain.chains + wide.chains + plain.chains, numbered=True))
+    assert [display.scale < 1 for display in displays] == [False, True, False]
+    assert [n for display in displays for n in display.numbers if n] == [1, 2, 3]
+
+
+def test_room_longer_than_a_page_is_all_given():
+    assert round(sum(room.centimetres for room in items(b.Space(50))), 6) == 50
