@@ -92,9 +92,10 @@ def _has_minus(term: Exact) -> bool:
 
 
 def _in_order(terms: tuple[Exact, ...]) -> list[Exact]:
-    """By falling degree, or else by rising degree, whichever does not start with a minus."""
+    """By degree, without a leading minus: 2p + 1 and 2p − 1, but 1 − p − q + pq."""
     by_name = sorted(terms, key=lambda term: [_factor_rank(f) for f in _split(term)[1]])
-    for direction in (-1, 1):
+    has_constant = any(term.is_Rational for term in terms)
+    for direction in (1, -1) if has_constant and any(map(_has_minus, terms)) else (-1, 1):
         ordered = sorted(by_name, key=lambda term: direction * _degree(term))
         if _split(ordered[0])[0].p > 0:
             return ordered

@@ -14,12 +14,12 @@ def _widths(groups: dict[float, str]) -> dict[str, float]:
 _MATH_LETTERS = _widths(
     {
         0.36: "iltι",
-        0.49: "bcejorszϵε",
-        0.54: "agpqvyIθζξρλ",
-        0.61: "dfhknuxβγδηκμνπστυϕ",
+        0.49: "bcejrsϵε",
+        0.54: "agopqvyzIθζξρ",
+        0.61: "dfhknuxβγδηκλμνπστυϕ",
         0.68: "JLSαφχψω",
-        0.76: "wABTZ",
-        0.85: "CDEFGOPQRUVY",
+        0.76: "wATZ",
+        0.86: "BCDEFGOPQRUVY",
         0.93: "mHKNX",
         1.09: "MW",
     }
@@ -38,12 +38,12 @@ _TEXT = _widths(
 )
 _SIGNS = _widths(
     {
-        0.29: ",;:.!|∣⋅[]′",
-        0.40: "()⟨⟩",
+        0.29: ",;:.!|∣⋅[]",
+        0.40: "()⟨⟩′",
         0.51: "{}/?∗∘∙‖∥",
         0.68: "¬∩∪∧∨∈∉",
         0.79: "+−×=<>≤≥≠≈∝∼≡±÷⊥⊂⊃⊆⊇∅",
-        1.20: "…⋯⋱⫫",
+        1.50: "…⋯⋱⫫△",
         1.90: "⟶⟵⟷⟹⟸⟺",
     }
 )
@@ -123,8 +123,8 @@ class Ruler:
             case f.Accent(_, body):
                 box = self._box(body, style)
                 return Box(box.width + 0.1, box.above + 0.3, box.below)
-            case f.Fenced(_, body):
-                return _fenced(self._box(body, style), f.is_tall(body), style)
+            case f.Fenced(opening, body):
+                return _fenced(self._box(body, style), f.is_tall(body), opening == "(", style)
             case f.Grid():
                 return self._grid(formula, max(style, _TEXT_STYLE))
         assert_never(formula)
@@ -186,17 +186,21 @@ def _letters_width(letters: f.Letters) -> float:
 
 def _operator(operator: f.Operator, style: int) -> Box:
     if operator.role == "large":
-        return Box(1.8, 1.1, 0.6) if style == _DISPLAY else _type(1.45, style, below=0.3)
+        return (
+            Box(1.9, 1.1, 0.6 if takes_limits(operator) else 1.2)
+            if style == _DISPLAY
+            else _type(1.45, style, below=0.3)
+        )
     if operator.role == "function":
-        return _type(_text_width(operator.text) + 0.34, style)
+        return _type(_text_width(operator.text) + 0.36, style)
     space = _SPACE_AROUND.get(operator.role, 0) if style < _SCRIPT else 0
     signs = operator.text.removesuffix(STRIKE)
     return _type(sum(_SIGNS.get(sign, _UNLISTED) for sign in signs) + space, style)
 
 
-def _fenced(body: Box, tall: bool, style: int) -> Box:
+def _fenced(body: Box, tall: bool, is_round: bool, style: int) -> Box:
     if not tall:
-        brackets = _type(0.92, style)
+        brackets = _type(0.8 if is_round else 1.02, style)
         above, below = max(body.above, brackets.above), max(body.below, brackets.below)
         return Box(body.width + brackets.width, above, below)
     reach = max(body.above - _AXIS, body.below + _AXIS) + 0.1

@@ -9,19 +9,17 @@ import sympy
 from derive.exact import expressions as tree
 from derive.exact.events import Event, Run, Variable, Word
 from derive.exact.expressions import Node
-from derive.notation.arranging import Monomial, arranged
+from derive.notation.arranging import Monomial
 from derive.notation.formulas import (
     CLOSE,
     MINUS,
     NEGATIVE,
     OPEN,
     PLUS,
-    TIMES,
     Chain,
     Fenced,
     Formula,
     Fraction,
-    Gap,
     Grid,
     Letters,
     Operator,
@@ -35,13 +33,19 @@ from derive.notation.formulas import (
 )
 from derive.notation.names import state_name, symbol_name, variable_name
 from derive.notation.numerals import decimal_numeral, rational
+from derive.notation.products import (
+    ends_with_sum,
+    factors_of,
+    is_number,
+    joint,
+    starts_with_minus,
+    unfolded,
+)
 from derive.notation.signs import NOT_PERPENDICULAR
 from derive.notation.spelling import Spelling, raised
 from derive.notation.styles import Style
 
 _GIVEN = Operator("∣", "relation")
-_THIN = Gap(3 / 18, product=True)
-_TIGHT = Gap(0, product=True)
 
 # A line cannot break under a sum sign, so a longer list is shared among several signs.
 _MOST_VARIABLES_PER_SIGN = 5
@@ -66,7 +70,7 @@ class Notation:
         return self._spelling.state(variable, state)
 
     def formula(self, node: Node) -> Formula:
-        node = _opened(node)
+        node = unfolded(node)
         match node:
             case Event():
                 return self._event(node)
@@ -164,7 +168,7 @@ class Notation:
 
     def _terms(self, terms: tuple[Node, ...]) -> Iterator[Formula]:
         for place, term in enumerate(terms):
-            opened = _opened(term)
+            opened = unfolded(term)
             if place and isinstance(opened, tree.Neg):
                 yield from (MINUS, self._operand(opened.operand))
                 continue
@@ -172,17 +176,17 @@ class Notation:
                 yield PLUS
             # A value such as 1 − p keeps its brackets, so that each term can be told apart.
             bare = isinstance(term, tree.Add) or not isinstance(opened, tree.Add)
-            signed = place and _starts_with_minus(opened)
+            signed = place and starts_with_minus(opened)
             yield self.formula(opened) if bare and not signed else _bracketed(self.formula(opened))
 
     def _operand(self, node: Node) -> Formula:
         """What follows a minus or a sum sign."""
-        node = _opened(node)
-        needs_brackets = isinstance(node, tree.Add) or _starts_with_minus(node)
+        node = unfolded(node)
+        needs_brackets = isinstance(node, tree.Add) or starts_with_minus(node)
         return _bracketed(self.formula(node)) if needs_brackets else self.formula(node)
 
     def _base(self, node: Node) -> Formula:
-        node = _opened(node)
+        node = unfolded(node)
         base = self.formula(node)
         if isinstance(node, tree.Value | tree.Digits):
             return _bracketed(base) if isinstance(base, Row | Fraction) else base
@@ -190,35 +194,22 @@ class Notation:
         return _bracketed(base) if isinstance(node, compound) else base
 
     def _product(self, product: tree.Mul) -> Formula:
-        factors = list(_factors(product))
+        factors = list(factors_of(product))
         bracketed = [
             isinstance(factor, tree.Add)
-            or (place > 0 and _starts_with_minus(factor))
-            or (place < len(factors) - 1 and _ends_with_sum(factor))
+            or (place > 0 and starts_with_minus(factor))
+            or (place < len(factors) - 1 and ends_with_sum(factor))
             for place, factor in enumerate(factors)
         ]
         tight = isinstance(product, Monomial)
-        crossed = not tight and any(map(_is_number, factors))
-        joints = [_joint(left, right, tight, crossed) for left, right in pairwise(factors)]
+        crossed = not tight and any(map(is_number, factors))
+        joints = [joint(left, right, tight, crossed) for left, right in pairwise(factors)]
         items: list[Formula] = []
         for place, factor in enumerate(factors):
             formula = self.formula(factor)
             items += joints[place - 1 : place] if place else []
             items.append(_bracketed(formula) if bracketed[place] else formula)
         return row(*items)
-
-
-def _opened(node: Node) -> Node:
-    """The node, with the sign and the structure of a value or a decimal brought out."""
-    if isinstance(node, tree.Value):
-        exact = node.exact
-        if exact.is_Symbol or (exact.is_Rational and exact.p >= 0):
-            return node
-        return arranged(exact, node.decimal)
-    if isinstance(node, tree.Digits) and node.number.is_signed():
-        size = tree.Digits(node.number.copy_abs(), node.percent)
-        return tree.Neg(size) if node.number else size
-    return node
 
 
 def _leaf(value: tree.Value) -> Formula:
@@ -232,87 +223,3 @@ def _leaf(value: tree.Value) -> Formula:
 
 def _bracketed(body: Formula) -> Formula:
     return Fenced("(", body, ")")
-
-
-def _factors(product: tree.Mul) -> Iterator[Node]:
-    for factor in product.factors:
-        if isinstance(factor, tree.Mul) and not isinstance(factor, Monomial):
-            yield from _factors(factor)
-        else:
-            yield _opened(factor)
-
-
-def _joint(left: Node, right: Node, tight: bool, crossed: bool) -> Formula:
-    """What stands between two factors. `crossed` says that the product has numbers in it."""
-    if _starts_with_number(right) or (isinstance(left, tree.Frac) and not _is_number(left)):
-        return TIMES
-    if _is_arithmetic(right):
-        if crossed or (_is_number(right) and not isinstance(right, tree.Call | tree.Value)):
-            return TIMES
-        return _TIGHT if _is_compact(left) and _is_compact(right) and tight else _THIN
-    return _THIN
-
-
-def _is_compact(node: Node) -> bool:
-    """Whether it can touch its neighbour without the two being read as one word."""
-    match node:
-        case tree.Power(base):
-            return _is_compact(base)
-        case tree.Value(exact) if exact.is_Symbol:
-            name = symbol_name(exact.name)
-            return isinstance(name, Letters) and len(name.text) == 1
-    return not isinstance(node, tree.Call) or node.function == "sqrt"
-
-
-def _leaves(node: Node) -> Iterator[Node]:
-    match node:
-        case tree.Add(parts) | tree.Mul(parts) | tree.Call(_, parts):
-            for part in parts:
-                yield from _leaves(part)
-        case tree.Frac(first, second) | tree.Power(first, second):
-            yield from _leaves(first)
-            yield from _leaves(second)
-        case tree.Neg(operand):
-            yield from _leaves(operand)
-        case _:
-            yield node
-
-
-def _is_arithmetic(node: Node) -> bool:
-    return all(isinstance(leaf, tree.Value | tree.Digits) for leaf in _leaves(node))
-
-
-def _is_number(node: Node) -> bool:
-    return all(
-        isinstance(leaf, tree.Digits) or (isinstance(leaf, tree.Value) and leaf.exact.is_number)
-        for leaf in _leaves(node)
-    )
-
-
-def _starts_with_number(node: Node) -> bool:
-    match _opened(node):
-        case tree.Value(exact):
-            return bool(exact.is_Rational)
-        case tree.Power(first) | tree.Mul((first, *_)):
-            return _starts_with_number(first)
-        case tree.Digits() | tree.Frac() | tree.Neg():
-            return True
-    return False
-
-
-def _starts_with_minus(node: Node) -> bool:
-    match _opened(node):
-        case tree.Mul((first, *_)):
-            return not isinstance(_opened(first), tree.Add) and _starts_with_minus(first)
-        case tree.Add((first, *_)):
-            return _starts_with_minus(first)
-        case tree.Neg():
-            return True
-    return False
-
-
-def _ends_with_sum(node: Node) -> bool:
-    match node:
-        case tree.Neg(last) | tree.Mul((*_, last)):
-            return _ends_with_sum(last)
-    return isinstance(node, tree.Over)

@@ -1,6 +1,7 @@
 """Typst mathematics. Every ASCII sign is escaped, so that none is read as markup or shorthand."""
 
 import re
+from itertools import pairwise
 from typing import assert_never
 
 from derive.notation import formulas as f
@@ -17,6 +18,7 @@ _FACES = {
 _ACCENTS = {"bar": "overline", "hat": "hat", "tilde": "tilde", "vec": "arrow", "dot": "dot"}
 _GREEK_LETTERS = frozenset(GREEK.values())
 _BRACKETS = frozenset("⟨⟩⌊⌋⌈⌉‖")
+_STRING = re.compile(r'(?!op|class)(\w+\()*"')
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 # Signs that Typst, left to itself, would space differently from TeX.
 _RECLASSED = frozenset("⊥|‖/!?.%@#&$_")
@@ -27,13 +29,13 @@ def to_typst(formula: f.Formula) -> str:
         case f.Letters(text, face):
             if text in _GREEK_LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
                 return text if face == "italic" else _FACES[face].format(text)
-            return _unspaced(_FACES[face].format(typst_string(text)))
+            return _FACES[face].format(typst_string(text))
         case f.Numeral(text):
-            return text if _NUMBER.fullmatch(text) else _unspaced(typst_string(text))
+            return text if _NUMBER.fullmatch(text) else typst_string(text)
         case f.Operator():
             return _operator(formula)
         case f.Words(text):
-            return _unspaced(f"upright({typst_string(text)})")
+            return f"upright({typst_string(text)})"
         case f.Gap(ems):
             return f"#h({ems:.3f}em)" if ems else ""
         case f.Row():
@@ -46,7 +48,8 @@ def to_typst(formula: f.Formula) -> str:
             scripts = (f", {k}: {_argument(s)}" for k, s in (("b", below), ("t", above)) if s)
             return f"attach({_argument(base)}{''.join(scripts)})"
         case f.Accent(mark, body):
-            return f"{_ACCENTS[mark]}({_argument(body)})"
+            short_bar = mark == "bar" and isinstance(body, f.Letters) and len(body.text) == 1
+            return f"{'macron' if short_bar else _ACCENTS[mark]}({_argument(body)})"
         case f.Fenced(opening, body, closing):
             return _fenced(opening, body, closing)
         case f.Grid():
@@ -56,11 +59,6 @@ def to_typst(formula: f.Formula) -> str:
 
 def _argument(formula: f.Formula) -> str:
     return to_typst(formula) or '""'
-
-
-def _unspaced(text: str) -> str:
-    """Typst keeps the source's spaces around a string, unless it has a class."""
-    return f'class("normal", {text})'
 
 
 def _sign(text: str) -> str:
@@ -88,7 +86,15 @@ def _row(items: list[f.Formula]) -> str:
             parts[place] = f'class("binary", {parts[place]})'  # or it would be spaced as a sign
         if not isinstance(item, f.Gap):
             break
-    return " ".join(filter(None, parts))
+    parts = [part for part in parts if part]
+    return "".join(parts[:1]) + "".join(_joint(*pair) + pair[1] for pair in pairwise(parts))
+
+
+def _joint(before: str, after: str) -> str:
+    """Typst prints a space that stands next to a string, and ignores any other."""
+    if not (_STRING.match(before) or _STRING.match(after)):
+        return " "
+    return "#h(0em)" if before[-1].isalnum() else ""
 
 
 def _fenced(opening: str, body: f.Formula, closing: str) -> str:

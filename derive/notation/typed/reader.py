@@ -78,7 +78,9 @@ class Reader:
     def _as_base(self, item: f.Formula | None) -> f.Formula:
         if item is None:
             return f.Row(())
-        compound = isinstance(item, f.Fraction | f.Row | f.Scripts) and f.spread(item)[-1:] != [f.CLOSE]
+        compound = isinstance(item, f.Fraction | f.Row | f.Scripts) and f.spread(item)[-1:] != [
+            f.CLOSE
+        ]
         if self._is_placeholder(item) and (compound or is_sum(item)):
             return f.Fenced("(", item, ")")
         return item
