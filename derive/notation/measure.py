@@ -187,7 +187,7 @@ def _letters_width(letters: f.Letters) -> float:
 def _operator(operator: f.Operator, style: int) -> Box:
     if operator.role == "large":
         return (
-            Box(1.9, 1.1, 0.6 if takes_limits(operator) else 1.2)
+            Box(2.0 if operator.text == "∬" else 1.8, 1.1, 0.6 if takes_limits(operator) else 1.2)
             if style == _DISPLAY
             else _type(1.45, style, below=0.3)
         )
