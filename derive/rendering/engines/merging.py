@@ -47,16 +47,23 @@ def pdf_bytes(pdf: pikepdf.Pdf) -> bytes:
 
 def _share_resources(page: pikepdf.Object, streams: dict[bytes, pikepdf.Object]) -> None:
     """Fonts and the logo are most of each file, so equal ones are stored once."""
-    resources = page.get("/Resources", {})
-    for font in resources.get("/Font", {}).values():
-        descriptor = font.get("/DescendantFonts", [font])[0].get("/FontDescriptor", {})
+    resources = _entry(page, "/Resources")
+    for _, font in _entry(resources, "/Font").items():
+        simple = font.DescendantFonts[0] if "/DescendantFonts" in font else font
+        descriptor = _entry(simple, "/FontDescriptor")
         for key in _FONT_FILES:
             if key in descriptor:
                 _share(descriptor, key, streams)
-    images = resources.get("/XObject", {})
+    images = _entry(resources, "/XObject")
     for key in sorted(images.keys()):
         if images[key].get("/Subtype") == "/Image":
             _share(images, key, streams)
+
+
+def _entry(holder: pikepdf.Object, key: str) -> pikepdf.Object:
+    import pikepdf
+
+    return holder.get(key, pikepdf.Dictionary())
 
 
 def _share(holder: pikepdf.Object, key: str, streams: dict[bytes, pikepdf.Object]) -> None:

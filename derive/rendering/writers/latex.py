@@ -85,7 +85,7 @@ class _LatexWriter(PrintWriter):
             style = r"\displaystyle " if run.display else ""
             math = f"${style}{to_latex(run.formula) or '{}'}$"
             return math if run.scale == 1 else rf"\scalebox{{{number(run.scale, 3)}}}{{{math}}}"
-        return r"\linebreak\mbox{}" if isinstance(run, LineBreak) else r"\allowbreak{}"
+        return r"\nextline{}" if isinstance(run, LineBreak) else r"\allowbreak{}"
 
 
 def _styled(text: Text) -> str:
