@@ -23,7 +23,7 @@ LONGEST_TEXT = 100_000
 MOST_STEPS = 10_000
 
 _JINJA_FILTERS = (
-    *("abs", "capitalize", "count", "d", "default", "dictsort", "first", "float", "int", "items"),
+    *("capitalize", "count", "d", "default", "dictsort", "first", "items"),
     *("last", "length", "list", "lower", "map", "max", "min", "reject", "rejectattr", "reverse"),
     *("select", "selectattr", "sort", "sum", "title", "trim", "unique", "upper"),
 )
@@ -156,6 +156,12 @@ def _sandbox() -> _Sandbox:
     sandbox.globals = {"range": _range}
     sandbox.filters = {name: sandbox.filters[name] for name in (*_JINJA_FILTERS, *FILTERS)}
     sandbox.filters |= {"round": _round, "format": _format, "join": _join, "#counted": _counted}
+    # Jinja's own `float` and `int` give 0 for what they cannot convert.
+    sandbox.filters |= {
+        "float": lambda value: float(exact_number(value)),
+        "int": lambda value: int(exact_number(value)),
+        "abs": lambda value: abs(exact_number(value)),
+    }
     return sandbox
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
 from numbers import Rational
 from typing import get_args
 
@@ -22,35 +21,29 @@ from derive.notation.targets import to_unicode
 from derive.rendering.blocks import (
     Block,
     Equations,
-    Heading,
-    Items,
     Paragraph,
-    Part,
-    Table,
-    Verbatim,
 )
 from derive.rendering.inlines import Inline, Line, LineBreak, Math, Text, Tone
-from derive.rendering.wording.prose import FIRST_TOKEN, TOKEN, Phrase, Prose
-from derive.rendering.wording.skeletons import TypedMath, parse
+from derive.rendering.wording.filling import Filling
+from derive.rendering.wording.prose import Phrase, Prose
+from derive.rendering.wording.runs import (
+    UNSTYLED,
+    Placed,
+    merged,
+    styled,
+    trimmed,
+    with_equations_merged,
+)
 from derive.solvers.derivation import Step
 
 _NODES, _FORMULAS, _INLINES = (get_args(union) for union in (Node, Formula, Inline))
 _STANDS_ALONE = (*get_args(Block), Step)
-_PLAIN = Text("")
 
 
 @dataclass(frozen=True)
 class Toned:
     tone: Tone
     value: object
-
-
-@dataclass(frozen=True)
-class _Placed:
-    """A value, and the style of the text around it."""
-
-    value: object
-    style: Text
 
 
 def leaves(value: object) -> Iterator[object]:
@@ -72,7 +65,7 @@ class Display:
         self._word = word
 
     def line(self, value: object) -> Line:
-        return _merged(self._inlines(value, _PLAIN))
+        return merged(self._inlines(value, UNSTYLED))
 
     def key_cell(self, value: object) -> Line:
         """A cell that names its row; an event needs no `B =` under the heading B."""
@@ -82,12 +75,12 @@ class Display:
 
     def blocks(self, value: object) -> tuple[Block, ...]:
         if isinstance(value, Prose):
-            return _Filling(self, value).blocks()
-        return _with_equations_merged(self.paragraph([_Placed(value, _PLAIN)]))
+            return Filling(self, value).blocks()
+        return with_equations_merged(self.paragraph([Placed(value, UNSTYLED)]))
 
     def stacked(self, values: Iterable[object]) -> tuple[Block, ...]:
         """Each value as if alone in a paragraph."""
-        return _with_equations_merged(block for value in values for block in self.blocks(value))
+        return with_equations_merged(block for value in values for block in self.blocks(value))
 
     def chain(self, value: object) -> Chain:
         if isinstance(value, Chain):
@@ -110,9 +103,9 @@ class Display:
             for inline in self.line(value)
         )
 
-    def paragraph(self, pieces: Iterable[_Placed]) -> Iterator[Block]:
+    def paragraph(self, pieces: Iterable[Placed]) -> Iterator[Block]:
         """A paragraph, parted around any blocks in it."""
-        run: list[_Placed] = []
+        run: list[Placed] = []
         for piece in pieces:
             if isinstance(piece.value, Iterator):
                 piece = replace(piece, value=tuple(piece.value))
@@ -131,25 +124,25 @@ class Display:
                     yield from self.blocks(member)
         yield from self._run(run)
 
-    def joined(self, pieces: Iterable[_Placed]) -> Line:
-        return _merged(i for piece in pieces for i in self._inlines(piece.value, piece.style))
+    def joined(self, pieces: Iterable[Placed]) -> Line:
+        return merged(i for piece in pieces for i in self._inlines(piece.value, piece.style))
 
-    def _run(self, pieces: Sequence[_Placed]) -> Iterator[Block]:
+    def _run(self, pieces: Sequence[Placed]) -> Iterator[Block]:
         members = [m for p in pieces for m in leaves(p.value) if not _is_blank(m)]
         if members and all(isinstance(m, Equation | Independence | Chain) for m in members):
             yield Equations(tuple(map(self.chain, members)))
-        elif line := _trimmed(self.joined(pieces)):
+        elif line := trimmed(self.joined(pieces)):
             yield Paragraph(line)
 
     def _inlines(self, value: object, style: Text) -> Iterator[Inline]:
         if isinstance(value, Prose):
-            yield from (_styled(inline, style) for inline in _Filling(self, value).line())
+            yield from (styled(inline, style) for inline in Filling(self, value).line())
         elif isinstance(value, str | Undefined):
             yield Text(str(value), style.bold, style.italic, style.code, style.tone)
         elif isinstance(value, _NODES):
             yield Math(self._notation.formula(value))
         elif isinstance(value, _INLINES):
-            yield _styled(value, style)
+            yield styled(value, style)
         elif isinstance(value, _FORMULAS):
             yield Math(value)
         elif isinstance(value, Phrase):
@@ -195,81 +188,6 @@ def separated(items: Iterable[object], separator: object) -> Phrase:
     return Phrase(tuple(piece for item in items for piece in (separator, item))[1:])
 
 
-class _Filling:
-    """Puts the values of some prose back into its parsed skeleton."""
-
-    def __init__(self, display: Display, prose: Prose) -> None:
-        skeleton = parse(str.__str__(prose))
-        self._display = display
-        self._skeleton = skeleton.blocks
-        self._values = (*prose.values, *skeleton.formulas)
-
-    def blocks(self) -> tuple[Block, ...]:
-        return self._filled(self._skeleton)
-
-    def line(self) -> Line:
-        pieces: list[_Placed] = []
-        for block in self._skeleton:
-            if not isinstance(block, Paragraph):
-                raise InputError("a list, heading or table cannot stand inside a line.")
-            pieces += [_Placed(" ", _PLAIN), *self._pieces(block.content, in_line=True)]
-        return self._display.joined(pieces[1:])
-
-    def _filled(self, skeleton: Iterable[Block]) -> tuple[Block, ...]:
-        return _with_equations_merged(b for block in skeleton for b in self._block(block))
-
-    def _block(self, block: Block) -> Iterator[Block]:
-        match block:
-            case Paragraph(content):
-                yield from self._display.paragraph(self._pieces(content, in_line=False))
-            case Heading(content):
-                yield replace(block, content=self._line(content))
-            case Items(items):
-                yield replace(block, items=tuple(map(self._filled, items)))
-            case Part():
-                yield replace(block, blocks=self._filled(block.blocks))
-            case Verbatim(text):
-                yield Verbatim(TOKEN.sub(lambda t: self._display.text(self._value(t[0])), text))
-            case Table(header, rows):
-                filled = tuple(tuple(map(self._line, row)) for row in (header, *rows))
-                yield replace(block, header=filled[0], rows=filled[1:])
-
-    def _line(self, line: Line) -> Line:
-        return self._display.joined(self._pieces(line, in_line=True))
-
-    def _pieces(self, line: Line, in_line: bool) -> Iterator[_Placed]:
-        for inline in line:
-            if not isinstance(inline, Text):
-                yield _Placed(inline, _PLAIN)
-                continue
-            for index, text in enumerate(TOKEN.split(inline.text)):
-                value = self._value(text) if index % 2 else text
-                if isinstance(value, TypedMath):
-                    value = self._typed(value, in_line)
-                if text:
-                    yield _Placed(value, inline)
-
-    def _value(self, token: str) -> object:
-        index = ord(token) - FIRST_TOKEN
-        return self._values[index] if index < len(self._values) else token
-
-    def _typed(self, math: TypedMath, in_line: bool) -> object:
-        tokens = TOKEN.findall(math.latex)
-        held = tuple((token, self._display.formula(self._value(token))) for token in tokens)
-        return _read_typed(math.latex, held, math.displayed and not in_line)
-
-
-@lru_cache(maxsize=4096)
-def _read_typed(
-    latex: str, held: tuple[tuple[str, Formula], ...], displayed: bool
-) -> Equations | Math:
-    from derive.notation.typed import read_typed_display, read_typed_math  # slow to import
-
-    if displayed:
-        return Equations(tuple(read_typed_display(latex, dict(held))))
-    return Math(read_typed_math(latex, dict(held)))
-
-
 def _as_formula(inline: Inline) -> Formula:
     match inline:
         case Math(formula):
@@ -281,58 +199,5 @@ def _as_formula(inline: Inline) -> Formula:
     return formulas.Gap(1)
 
 
-def _styled(inline: Inline, style: Text) -> Inline:
-    if not isinstance(inline, Text) or style is _PLAIN:
-        return inline
-    return Text(
-        inline.text,
-        inline.bold or style.bold,
-        inline.italic or style.italic,
-        inline.code or style.code,
-        style.tone if inline.tone == "plain" else inline.tone,
-    )
-
-
 def _is_blank(value: object) -> bool:
     return isinstance(value, LineBreak) or (isinstance(value, str) and not value.strip())
-
-
-def _merged(inlines: Iterable[Inline]) -> Line:
-    """With neighbouring texts of one style joined, and empty ones gone."""
-    line: list[Inline] = []
-    for inline in inlines:
-        last = line[-1] if line else None
-        if not isinstance(inline, Text):
-            line.append(inline)
-        elif isinstance(last, Text) and _style(last) == _style(inline):
-            text = inline.text.removeprefix(" ") if last.text.endswith(" ") else inline.text
-            line[-1] = Text(last.text + text, *_style(last))
-        elif inline.text:
-            line.append(inline)
-    return tuple(line)
-
-
-def _style(text: Text) -> tuple[bool, bool, bool, Tone]:
-    return text.bold, text.italic, text.code, text.tone
-
-
-def _trimmed(line: Line) -> Line:
-    inlines = list(line)
-    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
-        while inlines and not isinstance(inline := inlines[end], Math):
-            if isinstance(inline, Text) and (text := strip(inline.text)):
-                inlines[end] = Text(text, *_style(inline))
-                break
-            del inlines[end]
-    return tuple(inlines)
-
-
-def _with_equations_merged(blocks: Iterable[Block]) -> tuple[Block, ...]:
-    merged: list[Block] = []
-    for block in blocks:
-        match merged[-1:], block:
-            case [Equations(above, numbered=False)], Equations(below, numbered=False):
-                merged[-1] = Equations(above + below)
-            case _:
-                merged.append(block)
-    return tuple(merged)
