@@ -14,7 +14,7 @@ def _finalize(_: Context, value: object) -> Prose:
 
 class ProseEnvironment(Environment):
     code_generator_class = PhraseCompiler
-    concat = staticmethod(gather)  # type: ignore[assignment]
+    concat = staticmethod(gather)
 
     def __init__(self, loader: BaseLoader | None = None) -> None:
         super().__init__(

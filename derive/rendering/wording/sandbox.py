@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 
 import sympy
 from jinja2 import Template, TemplateError, TemplateSyntaxError, Undefined, meta, nodes
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext
-from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from derive.errors import InputError, suggestion
 from derive.exact.arithmetic import MOST_POWER_BITS, bounded_power
@@ -92,7 +93,7 @@ class _Sandbox(ProseEnvironment, ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"+", "-", "*", "/", "**", "%"})
 
     @staticmethod
-    def concat(pieces: Iterable[str]) -> Prose:
+    def concat(pieces: Iterable[object]) -> Prose:
         prose = gather(pieces)
         _bounded(prose)
         return prose

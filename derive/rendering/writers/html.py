@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from mimetypes import guess_type
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from jinja2 import Environment, StrictUndefined
@@ -26,6 +27,7 @@ from derive.rendering.writers.web_math import displayed_latex
 # Browsers do not break MathML, so it is broken here: once for a desk, and once for a phone.
 _WIDE_EMS, _NARROW_EMS = 38, 17
 
+_LOGO_ALONE = '#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#image("logo.pdf")'
 _MATH_DELIMITER = re.compile(r"\\(?=[(\[]|begin|ref|eqref)|\$")
 _CLINGING = re.compile(r"[,.;:?!)’”]*")
 
@@ -65,7 +67,7 @@ class _Medium:
         if not self.latex:
             return escape(text)
         # MathJax does not look for a delimiter across elements.
-        return Markup(_MATH_DELIMITER.sub(r"<span>\g<0></span>", escape(text)))
+        return Markup(_MATH_DELIMITER.sub(r"<span>\g<0></span>", str(escape(text))))
 
     def css_text(self, text: str) -> str:
         """For the inside of a string in a style sheet."""
@@ -155,27 +157,19 @@ def _logo_address(logo: Path) -> str:
         raise InputError(cause, Location(str(logo))) from None
     kind = guess_type(logo)[0]
     if kind == "application/pdf":
-        kind, picture = "image/svg+xml", _first_page_as_svg(logo)
+        kind, picture = "image/svg+xml", _first_page_as_svg(picture, Location(str(logo)))
     return f"data:{kind};base64,{b64encode(picture).decode()}"
 
 
 @lru_cache(maxsize=4)
-def _first_page_as_svg(pdf: Path) -> bytes:
+def _first_page_as_svg(pdf: bytes, location: Location) -> bytes:
     """A browser shows no PDF as an image."""
     import typst
 
-    source = b"#set page(width: auto, height: auto, margin: 0pt, fill: none)\n"
-    source += b'#image(sys.inputs.logo, format: "pdf")'
-    pdf = pdf.resolve()
     try:
-        svg = typst.compile(
-            source,
-            root=str(pdf.parent),
-            sys_inputs={"logo": pdf.name},
-            format="svg",
-            ignore_system_fonts=True,
-        )
+        with TemporaryDirectory() as folder:
+            Path(folder, "logo.pdf").write_bytes(pdf)
+            (source := Path(folder, "logo.typ")).write_text(_LOGO_ALONE)
+            return typst.compile(source, format="svg", ignore_system_fonts=True)
     except typst.TypstError as error:
-        raise InputError(f"the logo cannot be read: {error}.", Location(str(pdf))) from None
-    assert isinstance(svg, bytes)
-    return svg
+        raise InputError(f"the logo cannot be read: {error}.", location) from None

@@ -68,6 +68,7 @@ def test_a_course_site_gets_latex_images_and_inline_styles():
     html = html_fragment(BLOCKS, math="latex", image_source=lambda figure: "files/a&b.png")
     page = Page(html)
     assert not any(page.all(tag) for tag in ("style", "math", "svg"))
+    assert "".join(page.texts).count(AWKWARD) == 5
     assert not any("class" in attributes for _, attributes in page.elements)
     assert [(img["src"], img["alt"]) for img in page.all("img")] == [("files/a&b.png", AWKWARD)]
     assert set(re.findall(r"\\\(.*?\\\)", "\n".join(page.texts))) == {r"\(x_{1}\)"}
