@@ -38,6 +38,12 @@ class Prose(str):
     def strip(self, chars: str | None = None, /) -> Prose:
         return Prose(super().strip(chars), self.values)
 
+    def upper(self) -> Prose:
+        return Prose(super().upper(), self.values)
+
+    def lower(self) -> Prose:
+        return Prose(super().lower(), self.values)
+
     def capitalize(self) -> Prose:
         return Prose(self[:1].upper() + self[1:], self.values)
 

@@ -3,10 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from derive.rendering.blocks import (
-    Block,
-    Equations,
-)
+from derive.rendering.blocks import Block, Equations, Paragraph
 from derive.rendering.inlines import Inline, Line, Math, Text, Tone
 
 UNSTYLED = Text("")
@@ -68,6 +65,8 @@ def with_equations_merged(blocks: Iterable[Block]) -> tuple[Block, ...]:
         match joined[-1:], block:
             case [Equations(above, numbered=False)], Equations(below, numbered=False):
                 joined[-1] = Equations(above + below)
+            case [Equations()], Paragraph((Text("." | "," | ";"),)):
+                pass  # typed after $$…$$, it would stand on a line of its own
             case _:
                 joined.append(block)
     return tuple(joined)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 import sympy
-from jinja2 import Template, TemplateError, TemplateSyntaxError, Undefined, meta, nodes
+from jinja2 import Template, TemplateSyntaxError, Undefined, meta, nodes
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -51,7 +51,7 @@ def run_placeholders(source: str, context: Mapping[str, object]) -> Prose:
         raise InputError(_syntax_message(error)) from None
     except RecursionError:
         raise InputError("the placeholders in this text are nested too deeply.") from None
-    except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError) as error:
+    except Exception as error:  # whatever Python makes of an expression, its author must mend it
         raise InputError(f"a placeholder in this text failed: {error}.") from None
     _bounded(prose)
     return prose

@@ -75,10 +75,24 @@ def parse(markdown: str) -> Skeleton:
 
     # Math leaves first, or its bars would split table cells and its lines would start lists.
     markdown = MATH.sub(set_aside, re.sub(SLOT, lambda _: next(tokens), markdown))
-    parsed = _markdown().parse(_BREAK_BEFORE_PUNCTUATION.sub("", markdown))
+    markdown = _BREAK_BEFORE_PUNCTUATION.sub("", markdown)
+    parsed = _markdown().parse(markdown)
     if any(token.level >= DEEPEST_NESTING - 1 for token in parsed):
         raise InputError("the lists or quotations in this text are nested too deeply.")
-    return Skeleton(_blocks(SyntaxTreeNode(parsed).children), tuple(formulas))
+    tree = SyntaxTreeNode(parsed)
+    _refuse_surplus_cells(tree, re.split(r"\r\n?|\n", markdown))
+    return Skeleton(_blocks(tree.children), tuple(formulas))
+
+
+def _refuse_surplus_cells(tree: SyntaxTreeNode, lines: list[str]) -> None:
+    """Markdown would drop them without a word."""
+    for row in (row for body in tree.walk() if body.type == "tbody" for row in body.children):
+        typed = lines[row.map[0]].lstrip("> \t").rstrip("| \t").removeprefix("|") if row.map else ""
+        if len(re.findall(r"(?<!\\)\|", typed)) >= len(row.children):
+            raise InputError(
+                "a row of this table has more cells than its header. "
+                "Write a bar inside a cell as \\|, or in math, as in $P(a | b)$."
+            )
 
 
 class _Markdown(MarkdownIt):

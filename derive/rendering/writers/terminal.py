@@ -190,8 +190,12 @@ def _rich_hanging(items: Sequence[tuple[str, tuple[Block, ...]]], width: int) ->
 def _rich_tables(table: Table, width: int) -> Iterator[RenderableType]:
     if table.caption:
         yield _rich_line(table.caption)
-    for columns in _column_groups(table, width):
-        grid = RichTable(box=box.SQUARE, show_header=bool(table.header), border_style="dim")
+    padded, tight = (_column_groups(table, width, padding) for padding in (1, 0))
+    groups, padding = (tight, 0) if len(padded) > len(tight) == 1 else (padded, 1)
+    for columns in groups:
+        grid = RichTable(
+            box=box.SQUARE, show_header=bool(table.header), border_style="dim", padding=(0, padding)
+        )
         for column, title in zip(columns, _picked(table.header, columns), strict=True):
             justify = _JUSTIFY.get(table.align[column : column + 1], "center")
             grid.add_column(title, justify=justify, overflow="fold")
@@ -208,10 +212,10 @@ def _picked(row: Sequence[Line], columns: Iterable[int]) -> list[RichText]:
     return [_rich_line(row[column] if column < len(row) else ()) for column in columns]
 
 
-def _column_groups(table: Table, width: int) -> list[list[int]]:
+def _column_groups(table: Table, width: int, padding: int) -> list[list[int]]:
     """A table that is too wide continues below, with its key columns repeated."""
     texts = [[line_text(cell) for cell in row] for row in _all_rows(table)]
-    room = [min(column, _WIDEST_COLUMN) + 3 for column in _column_widths(texts)]
+    room = [min(column, _WIDEST_COLUMN) + 2 * padding + 1 for column in _column_widths(texts)]
     keys = list(range(min(table.keys, len(room)))) if sum(room[: table.keys]) <= width / 2 else []
     groups = [[*keys]]
     for column in range(len(keys), len(room)):

@@ -112,6 +112,9 @@ def test_markdown_structure():
         ("[notes](https://example.org/a_b)", "notes (https://example.org/a_b)"),
         ("<https://example.org>", "https://example.org"),
         ("3. third\n4. fourth", "3. third\n\n4. fourth"),
+        ("$$x$$.", "x"),
+        ("{% filter upper %}a {{ n }}{% endfilter %}", "A 3"),
+        ("| a |\n|-|\n| b\\|c |", "a\nb|c"),
         ("", ""),
     ],
 )
@@ -131,6 +134,8 @@ def test_placeholders_and_links(source, shown):
         ("{{ value() }}", "failed"),
         ("{{ 1 / 0 }}", "no real value"),
         (r"$\frobnicate x$", "frobnicate"),
+        ("| a |\n|-|\n| P(a|b) |", "more cells"),
+        ("{{ n | dictsort }}", "failed"),
         ("![graph](a.png)", "image"),
         ("{{ name.__class__ }}", "not allowed"),
         ('{{ third.subs("p", 1) }}', "not allowed"),
