@@ -1,0 +1,96 @@
+"""A sheet's columns as the states and measurements that they hold."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import sympy
+
+from derive.errors import InputError, InputWarning, suggestion
+from derive.exact.events import Variable
+from derive.exact.values import typed_text
+from derive.models.naming import find_state
+from derive.reading.sheets import Sheet, SheetRow, is_missing
+from derive.reading.sheets.numbers import readings
+
+
+def cells(sheet: Sheet, name: str) -> list[str]:
+    column = sheet.column(name)
+    return [row.cells[column] for row in sheet.rows]
+
+
+def warn(sheet: Sheet, row: SheetRow, cause: str) -> None:
+    warnings.warn(f"{sheet.location(row)}: {cause}", InputWarning, stacklevel=2)
+
+
+def warn_of_gaps(sheet: Sheet, name: str, values: Sequence[object | None], remedy: str) -> None:
+    gaps = [row for row, value in zip(sheet.rows, values, strict=True) if value is None]
+    if gaps:
+        others = f" here and in {len(gaps) - 1:,} more" if len(gaps) > 1 else ""
+        warn(sheet, gaps[0], f"the value of '{name}' is missing{others}. {remedy}")
+
+
+def states_found(sheet: Sheet, name: str, key: str) -> tuple[str, ...]:
+    """The column's values as they first come up. Those that differ only in case are one."""
+    column = sheet.column(name)
+    spellings: dict[str, str] = {}
+    reported = set()
+    for row in sheet.rows:
+        cell = row.cells[column]
+        first = cell if is_missing(cell) else spellings.setdefault(cell.lower(), cell)
+        if first != cell and first not in reported:
+            reported.add(first)
+            remedy = f"If they differ, list both under '{key}'."
+            warn(sheet, row, f"'{cell}' in column '{name}' is read as '{first}'. {remedy}")
+    if not spellings:
+        raise InputError(f"the column '{name}' has no values.", sheet.location(sheet.rows[0]))
+    return tuple(spellings.values())
+
+
+def states_in(sheet: Sheet, variable: Variable) -> list[str | None]:
+    """Each row's state, or None. A cell that names no state stays as it was typed."""
+    typed = cells(sheet, variable.name)
+    meant = {
+        cell: find_state(variable, cell) or (None if is_missing(cell) else cell)
+        for cell in dict.fromkeys(typed)
+    }
+    return [meant[cell] for cell in typed]
+
+
+def declared_states_in(sheet: Sheet, variable: Variable) -> list[str | None]:
+    states, declared = states_in(sheet, variable), {None, *variable.states}
+    for row, state in zip(sheet.rows, states, strict=True):
+        if state not in declared:
+            hint = suggestion(str(state), variable.states)
+            raise InputError(f"{variable.name} has no state '{state}'.{hint}", sheet.location(row))
+    return states
+
+
+def labelled_rows(sheet: Sheet, name: str, labels: Sequence[str | None]) -> Sheet:
+    """The sheet without the rows that have no class."""
+    warn_of_gaps(sheet, name, labels, "A row without a class is left out.")
+    rows = tuple(row for row, label in zip(sheet.rows, labels, strict=True) if label is not None)
+    if not rows:
+        raise InputError(f"no row has a value of '{name}'.", sheet.location(sheet.rows[0]))
+    return replace(sheet, rows=rows)
+
+
+def narrowed(sheet: Sheet, measured: Mapping[str, bool]) -> Sheet:
+    """Just these columns, with measurements spelt so that they read the same in any sheet."""
+    columns = [cells(sheet, name) for name in measured]
+    for column, name in zip(columns, measured, strict=True):
+        if measured[name]:
+            column[:] = map(_plain_number, sheet.numbers(name), column)
+    rows = zip(zip(*columns, strict=True), sheet.rows, strict=True)
+    body = tuple(SheetRow(row_cells, row.line) for row_cells, row in rows)
+    return Sheet(sheet.file, tuple(measured), body, sheet.header_line)
+
+
+def _plain_number(number: Fraction | None, typed: str) -> str:
+    if number is None:
+        return ""
+    if not typed.strip("-0123456789.") and len(set(readings(typed).values())) == 1:
+        return typed
+    text = typed_text(sympy.Rational(number.numerator, number.denominator), decimal=True)
+    return text + "0" * (len(set(readings(text).values())) > 1)  # 1.234 could have thousands

@@ -1,0 +1,183 @@
+"""The kinds of feature. Each gives the factors that its value puts into a class's score."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeAlias
+
+import sympy
+
+from derive.errors import InputError
+from derive.exact.arithmetic import parse_entry
+from derive.exact.events import Event, Variable, Word
+from derive.exact.expressions import Add, Call, Frac, Mul, Neg, Node, Power, Value, integer
+from derive.exact.values import ONE, Exact
+from derive.models.naive_bayes.tallies import Tally
+from derive.models.naive_bayes.words import words_in
+from derive.models.tables import Table
+
+
+@dataclass(frozen=True)
+class Density:
+    """A normal density at a point."""
+
+    at: Exact
+    mean: Exact
+    variance: Exact
+    decimal: bool
+
+    @property
+    def exponent(self) -> Exact:
+        return -((self.at - self.mean) ** 2) / (2 * self.variance)
+
+    @property
+    def value(self) -> Exact:
+        return sympy.exp(self.exponent) / sympy.sqrt(2 * sympy.pi * self.variance)
+
+    def squared_distance(self) -> Node:
+        """(x − μ)² / (2σ²), with the numbers in place."""
+        at, mean, variance = (Value(v, self.decimal) for v in (self.at, self.mean, self.variance))
+        gap = at if self.mean == 0 else Add((at, Neg(mean)))
+        return Frac(Power(gap, integer(2)), Mul((integer(2), variance)))
+
+    def working(self) -> Node:
+        spread = Mul((Value(2 * sympy.pi), Value(self.variance, self.decimal)))
+        scale = Frac(integer(1), Call("sqrt", (spread,)))
+        return Mul((scale, Call("exp", (Neg(self.squared_distance()),))))
+
+
+@dataclass(frozen=True)
+class Term:
+    """One factor of a score: the probability or density of an outcome, to some power."""
+
+    outcome: Event | Word
+    origin: Tally | Density | Value
+    power: int = 1
+
+    @property
+    def value(self) -> Exact:
+        return self.origin.exact if isinstance(self.origin, Value) else self.origin.value
+
+    @property
+    def shown(self) -> Node:
+        """As it stands in a product."""
+        if isinstance(self.origin, Density):
+            return Value(self.value)
+        return self.origin.fraction() if isinstance(self.origin, Tally) else self.origin
+
+    @property
+    def working(self) -> Node:
+        """With every count or parameter that it comes from."""
+        return self.origin if isinstance(self.origin, Value) else self.origin.working()
+
+
+def product_of(terms: Iterable[Term]) -> Exact:
+    # Most words of a large vocabulary share a few values, so equal ones are collected first.
+    powers: Counter[Exact] = Counter()
+    for term in terms:
+        powers[term.value] += term.power
+    return sympy.Mul(*(value**power for value, power in powers.items()))
+
+
+@dataclass(frozen=True, eq=False)
+class Categorical:
+    """A feature with states, or the class itself. `tallies` is keyed like the table's rows."""
+
+    table: Table
+    tallies: Mapping[tuple[str, ...], Mapping[str, Tally]] = field(default_factory=dict)
+
+    @property
+    def variable(self) -> Variable:
+        return self.table.variable
+
+    @property
+    def estimated(self) -> bool:
+        return bool(self.tallies)
+
+    def terms(self, state: str, label: str) -> list[Term]:
+        event = Event(self.variable, state)
+        if self.tallies:
+            return [Term(event, self.tallies[(label,) * len(self.table.parents)][state])]
+        at = dict.fromkeys(self.table.parents, label) | {self.variable: state}
+        return [Term(event, self.table.entry(at))]
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    """Means, variances and any samples are keyed by class."""
+
+    variable: Variable
+    means: Mapping[str, Exact]
+    variances: Mapping[str, Exact]
+    shared: bool  # one variance for all classes
+    decimal: bool = True
+    samples: Mapping[str, tuple[Exact, ...]] = field(default_factory=dict)
+
+    @property
+    def estimated(self) -> bool:
+        return bool(self.samples)
+
+    def density(self, at: Exact, label: str) -> Density:
+        return Density(at, self.means[label], self.variances[label], self.decimal)
+
+    def terms(self, text: str, label: str) -> list[Term]:
+        return [Term(Event(self.variable, text), self.density(self.measurement(text), label))]
+
+    def measurement(self, text: str) -> Exact:
+        try:
+            value = parse_entry(text)
+        except InputError as error:
+            raise InputError(f"{self.variable.name} is a measurement: {error.cause}") from None
+        if value.has(sympy.oo, -sympy.oo):
+            raise InputError(f"{self.variable.name} needs a finite value, not {text}.")
+        return value
+
+
+@dataclass(frozen=True)
+class WordCounts:
+    """One class's words: how often each occurs or, for Bernoulli, in how many documents."""
+
+    counts: Mapping[str, int]
+    unseen: Tally  # of a word that the class never uses
+
+    def __getitem__(self, word: str) -> Tally:
+        return replace(self.unseen, count=self.counts.get(word, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A multinomial text is a sequence of words; a Bernoulli one, a set of them."""
+
+    variable: Variable
+    bernoulli: bool
+    vocabulary: tuple[str, ...]
+    rows: Mapping[str, WordCounts | Mapping[str, Value]]  # by class
+
+    @property
+    def estimated(self) -> bool:
+        return any(isinstance(row, WordCounts) for row in self.rows.values())
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {word: position for position, word in enumerate(self.vocabulary)}
+
+    def word_term(self, word: str, label: str, absent: bool = False, power: int = 1) -> Term:
+        origin = self.rows[label][word]
+        if absent and isinstance(origin, Tally):
+            origin = origin.complement()
+        elif absent and isinstance(origin, Value):
+            origin = Value(ONE - origin.exact, origin.decimal)
+        return Term(Word(self.variable, word, absent), origin, power)
+
+    def terms(self, text: str, label: str) -> list[Term]:
+        counts = Counter(word for word in words_in(text) if word in self.positions)
+        if self.bernoulli:
+            return [self.word_term(word, label, word not in counts) for word in self.vocabulary]
+        return [self.word_term(word, label, power=count) for word, count in counts.items()]
+
+    def unknown_words(self, text: str) -> list[str]:
+        return [word for word in dict.fromkeys(words_in(text)) if word not in self.positions]
+
+
+Feature: TypeAlias = Categorical | Gaussian | Text
