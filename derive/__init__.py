@@ -1,0 +1,44 @@
+"""Exact homework, answer keys and derivation checking for probabilistic models.
+
+The names here, and those of `derive.authoring`, are the public API. Other modules may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from derive.errors import InputError, InputWarning
+
+if TYPE_CHECKING:
+    from derive.api.building import Build as Build
+    from derive.api.building import audit as audit
+    from derive.api.building import build as build
+    from derive.api.models import Model as Model
+    from derive.api.models import load as load
+    from derive.api.solving import Solution as Solution
+    from derive.api.solving import solve as solve
+
+# Imported on first use: SymPy alone takes half a second, and `derive --help` needs none of it.
+_HOMES = {
+    "Build": "building",
+    "audit": "building",
+    "build": "building",
+    "Model": "models",
+    "load": "models",
+    "Solution": "solving",
+    "solve": "solving",
+}
+
+__all__ = ["InputError", "InputWarning"]
+__all__ += list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'derive' has no attribute '{name}'")
+        return getattr(import_module(f"derive.api.{_HOMES[name]}"), name)

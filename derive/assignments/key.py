@@ -6,10 +6,11 @@ A stored key must open in every later release, so a change here is a new optiona
 
 import hashlib
 import json
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
@@ -56,7 +57,8 @@ class KeyPart(_Record):
     options: PartOptions = PartOptions()
     tolerance: float = 0.005  # relative
     mistakes: list[KeyMistake] = []
-    text: str = ""  # this and the next two as they were typed: Markdown with placeholders
+    text: str = ""  # this and the next three as they were typed: Markdown with placeholders
+    hint: str = ""
     solution: str = ""
     rubric: str = ""
     restate: bool = True
@@ -100,11 +102,17 @@ class KeyProblem(_Record):
 class KeyVariant(_Record):
     id: str
     name: str | None = None
+    dropped: bool = False  # handed out once, but not in the latest roster
     problems: list[KeyProblem]
 
     @property
     def parts(self) -> list[KeyPart]:
         return [part for problem in self.problems for part in problem.parts]
+
+
+class Logo(_Record):
+    suffix: Literal[".png", ".jpg", ".jpeg", ".pdf"]
+    base64: str
 
 
 class Cover(_Record):
@@ -115,7 +123,9 @@ class Cover(_Record):
     due: str = ""
     instructions: str = ""
     notation: Style = DEFAULT_STYLE
-    paper: str = "letter"
+    paper: Literal["letter", "a4"] = "letter"
+    preamble: str = ""
+    logo: Logo | None = None
 
 
 class Key(Cover):
@@ -140,6 +150,17 @@ class Key(Cover):
             raise InputError(f"the key lacks the model '{problem.model}' of '{problem.id}'.")
         return read_stored_model(cast(Data, self.models[problem.model]))
 
+    def of(self, ids: Iterable[str]) -> "Key":
+        """Just these variants, and the models that they use."""
+        variants = [self.variant(id) for id in ids]
+        used = {problem.model for variant in variants for problem in variant.problems}
+        models = {name: self.models[name] for name in self.models.keys() & used}
+        return Key(**dict(self.cover), seed=self.seed, models=models, variants=variants)
+
+    @property
+    def cover(self) -> Cover:
+        return Cover(**{name: getattr(self, name) for name in Cover.model_fields})
+
     def as_text(self) -> str:
         """JSON with a line for each model and variant: compact, and still easy to compare."""
         head = self.model_dump(exclude={"models", "variants"})
@@ -157,6 +178,11 @@ def model_name(source: dict[str, Data]) -> str:
     return hashlib.sha256(_json(source).encode()).hexdigest()[:12]
 
 
+def is_key_file(path: Path) -> bool:
+    """Assignments and models may be JSON too, but have no variants."""
+    return path.suffix.lower() == ".json" and '"variants"' in read_text(path, LARGEST_KEY)
+
+
 def read_key(path: Path) -> Key:
     try:
         data = json.loads(read_text(path, LARGEST_KEY))
@@ -164,15 +190,11 @@ def read_key(path: Path) -> Key:
         cause = f"this is not a key that `derive build` wrote: {error.msg.lower()}."
         raise InputError(cause, Location(str(path), error.lineno)) from None
     place = Place(str(path))
-    if not is_key(data):
+    if not (isinstance(data, dict) and "format" in data and "variants" in data):
         raise place.error("this is not a key that `derive build` wrote: it has no variants.")
     if data["format"] != FORMAT:
         raise place.error(f"this key has format {data['format']}. Upgrade derive to read it.")
     return validated(Key, data, place)
-
-
-def is_key(data: object) -> bool:
-    return isinstance(data, dict) and "format" in data and "variants" in data
 
 
 def _json(value: object) -> str:

@@ -21,6 +21,7 @@ class Part:
 
     ask: str | None = None
     text: str = ""
+    hint: str = ""  # follows the question
     restate: bool | None = None
     method: str | None = None
     order: Sequence[str] = ()

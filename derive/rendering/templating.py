@@ -24,6 +24,12 @@ class Theme:
 PLAIN = Theme()
 
 
+def theme_beside(folder: Path, preamble: str = "") -> Theme:
+    """The theme of a file in this folder: a `templates` folder there overrides the built-in one."""
+    own = (folder / "templates").resolve()
+    return Theme(own if own.is_dir() and own != bundled("templates") else None, preamble)
+
+
 def loader(theme: Theme) -> jinja2.BaseLoader:
     """Finds `latex/page.tex`, say. An override can extend `built-in/latex/page.tex`."""
     built_in = jinja2.FileSystemLoader(bundled("templates"))

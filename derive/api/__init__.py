@@ -1,0 +1,1 @@
+"""What `import derive` offers. The command line calls this and nothing below it."""

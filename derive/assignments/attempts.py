@@ -1,0 +1,177 @@
+"""One draw of a problem with its parts solved, as the key records it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import cast
+
+from pydantic import JsonValue
+
+from derive.assignments.file import Recipe
+from derive.assignments.key import (
+    Key,
+    KeyMistake,
+    KeyPart,
+    KeyProblem,
+    PartOptions,
+    model_name,
+)
+from derive.assignments.points import as_number, share_points
+from derive.assignments.problems import Draw, Part, Problem, Rejected
+from derive.assignments.screening import faults, space_for
+from derive.errors import InputError, suggestion
+from derive.models.loading import read_stored_model
+from derive.models.model import Model
+from derive.reading.places import Place
+from derive.reading.python_values import as_data
+from derive.solvers.answers import TOLERANCE, alike, as_json
+from derive.solvers.derivation import Derivation
+from derive.solvers.mistakes import Slip
+
+_MATH_SIGNS = ("$", r"\(", r"\[", "math(")
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A problem as the key records it, with what is needed to print it."""
+
+    record: KeyProblem
+    model: Model | None
+    derivations: tuple[Derivation | None, ...]  # one per part
+    place: Place
+    rejections: Counter[str] = field(default_factory=Counter)  # why earlier draws were poor
+
+
+def recall(key: Key, problem: KeyProblem, place: Place) -> Solved:
+    """A problem of a key, solved again."""
+    with place.blamed(f"problem '{problem.id}'"):
+        model = key.model_of(problem)
+        derivations = tuple(
+            part.solved(model) if model and part.question else None for part in problem.parts
+        )
+    return Solved(problem, model, derivations, place)
+
+
+def needs_seed(part: Part) -> bool:
+    return part.seed is None and (part.ask or "").lstrip().startswith("sample")
+
+
+class Attempt:
+    """One draw of a problem, with its parts solved: the type's own, then the instructor's."""
+
+    def __init__(self, recipe: Recipe, problem: Problem, draw: Draw, fresh: bool) -> None:
+        self.problem = problem
+        self.parts = [*problem.parts, *(part.as_part() for part in recipe.section.parts)]
+        self.records: list[KeyPart] = []
+        self.derivations: list[Derivation | None] = []
+        self.faults: list[tuple[int, str]] = []
+        with recipe.place.blamed(f"the model that '{recipe.id}' drew"):
+            self.model = (
+                None if problem.model is None else read_stored_model(as_data(problem.model))
+            )
+        for index, part in enumerate(self.parts):
+            typed = index - len(problem.parts)
+            try:
+                self._solve(recipe, index, part, draw)
+            except InputError as error:
+                if fresh and (typed < 0 or not recipe.type_file):
+                    raise Rejected(error.cause) from None
+                with recipe.place.at("parts", typed, "ask").blamed():
+                    raise
+
+    def _solve(self, recipe: Recipe, index: int, part: Part, draw: Draw) -> None:
+        seed = str(draw.integer(0, 10**6)) if needs_seed(part) else part.seed
+        options = PartOptions(method=part.method, order=[*part.order], set={**part.set}, seed=seed)
+        has_math = any(sign in part.text for sign in _MATH_SIGNS)
+        record = KeyPart(
+            label=f"{recipe.number}{_letters(index)}",
+            question=part.ask,
+            kind="other",
+            options=options,
+            text=part.text,
+            hint=part.hint,
+            solution=part.solution,
+            rubric=part.rubric,
+            restate=not has_math if part.restate is None else part.restate,
+        )
+        derivation = None
+        if part.ask is not None and self.model is not None:
+            derivation = record.solved(self.model, recipe.place.folder)
+            slips = list(derivation.slips())
+            record = _with_answer(record, derivation, slips)
+            if part.screened:
+                self.faults += [(index, fault) for fault in faults(derivation, slips)]
+        self.records.append(record)
+        self.derivations.append(derivation)
+
+    def solved(self, recipe: Recipe) -> Solved:
+        section = recipe.section
+        stated = [None] * len(self.problem.parts) + [_fraction(p.points) for p in section.parts]
+        with recipe.place.at("points").blamed():
+            points = share_points(_fraction(section.points), stated, [p.weight for p in self.parts])
+        parts = [
+            record.model_copy(
+                update={
+                    "points": as_number(share),
+                    "space": space_for(derivation) if part.space is None else part.space,
+                }
+            )
+            for record, derivation, part, share in zip(
+                self.records, self.derivations, self.parts, points, strict=True
+            )
+        ]
+        record = KeyProblem(
+            id=recipe.id,
+            type=section.type,
+            model=model_name(self.model.source) if self.model else None,
+            title=self.problem.title if section.title is None else section.title,
+            text="\n\n".join(filter(None, [section.text, self.problem.text])),
+            show=self._views(recipe),
+            parts=parts,
+        )
+        return Solved(record, self.model, tuple(self.derivations), recipe.place)
+
+    def _views(self, recipe: Recipe) -> list[str]:
+        if self.model is None:
+            return []
+        choices = (recipe.section.show, self.problem.show, self.model.default_views)
+        views = list(next(choice for choice in choices if choice is not None))
+        for view in views:
+            if view not in self.model.views:
+                hint = suggestion(view, self.model.views)
+                raise recipe.place.at("show").error(f"this model cannot show '{view}'.{hint}")
+        return views
+
+
+def _with_answer(record: KeyPart, derivation: Derivation, slips: Sequence[Slip]) -> KeyPart:
+    mistakes: list[KeyMistake] = []
+    for slip in slips:
+        mistake = KeyMistake(
+            mistake=slip.mistake.slug, answer=cast(JsonValue, as_json(slip.answer))
+        )
+        if mistake not in mistakes and not alike(slip.answer, derivation.answer, TOLERANCE):
+            mistakes.append(mistake)
+    return record.model_copy(
+        update={
+            "question": derivation.question,
+            "answer": as_json(derivation.answer),
+            "kind": derivation.kind,
+            "mistakes": mistakes,
+            "options": record.options.model_copy(
+                update={"attachments": dict(derivation.attachments)}
+            ),
+        }
+    )
+
+
+def _letters(index: int) -> str:
+    """a to z, then aa, ab and so on."""
+    laps, letter = divmod(index, 26)
+    return (_letters(laps - 1) if laps else "") + ascii_lowercase[letter]
+
+
+def _fraction(points: Decimal | None) -> Fraction | None:
+    return None if points is None else Fraction(points)

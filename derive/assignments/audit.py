@@ -1,0 +1,45 @@
+"""How fair an assignment's problems are, over many draws."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.assignments.drawing import Drawer
+from derive.assignments.file import Assignment, Recipe
+from derive.assignments.screening import work
+
+
+@dataclass(frozen=True)
+class ProblemAudit:
+    id: str
+    draws: int
+    distinct: int
+    """Different sets of answers to the problem's parts."""
+    shared: Fraction
+    """The share of students whose answers are all the same as some other student's."""
+    work: tuple[int, int, int]
+    """The least, the median and the most numbers and probabilities in a worked solution."""
+    rejections: dict[str, int]
+    """How often a draw was made again, by reason; the commonest first."""
+
+
+def audit_problem(assignment: Assignment, recipe: Recipe, draws: int) -> ProblemAudit:
+    drawer = Drawer(assignment)
+    answers: Counter[str] = Counter()
+    rejections: Counter[str] = Counter()
+    amounts = []
+    for variant in range(1, draws + 1):
+        solved = drawer.problem(recipe, str(variant))
+        answers[json.dumps([part.answer for part in solved.record.parts])] += 1
+        rejections += solved.rejections
+        amounts.append(sum(work(derivation) for derivation in solved.derivations if derivation))
+    amounts.sort()
+    return ProblemAudit(
+        recipe.id,
+        draws,
+        len(answers),
+        Fraction(sum(count for count in answers.values() if count > 1), draws),
+        (amounts[0], amounts[draws // 2], amounts[-1]),
+        dict(rejections.most_common()),
+    )

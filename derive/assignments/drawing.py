@@ -1,0 +1,68 @@
+"""One student's problems: drawn, solved, and drawn again until they are good ones."""
+
+from collections import Counter
+from dataclasses import replace
+
+from derive.assignments import bank
+from derive.assignments.attempts import Attempt, Solved, needs_seed
+from derive.assignments.file import Assignment, Recipe
+from derive.assignments.problems import Draw, Problem, Rejected
+
+MOST_DRAWS = 200
+
+
+class Drawer:
+    """Draws an assignment's problems. It keeps what is the same for every student."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._originals: dict[str, Attempt] = {}
+
+    def variant(self, id: str) -> list[Solved]:
+        return [self.problem(recipe, id) for recipe in self._assignment.recipes]
+
+    def problem(self, recipe: Recipe, variant: str) -> Solved:
+        """It depends on the seed, the problem's id and the variant's, and on nothing else."""
+        section = recipe.section
+        draw = Draw(self._assignment.seed, recipe.id, variant, section.difficulty or "medium")
+        if not section.type and not section.randomize:
+            samples = any(needs_seed(part.as_part()) for part in section.parts)
+            attempt = (
+                Attempt(recipe, Problem(recipe.model, ()), draw, fresh=False)
+                if samples
+                else self._original(recipe)
+            )
+            return attempt.solved(recipe)
+        excused = set() if section.type else set(self._original(recipe).faults)
+        rejections: Counter[str] = Counter()
+        for _ in range(MOST_DRAWS):
+            try:
+                attempt = self._drawn(recipe, draw)
+                reason = next((fault[1] for fault in attempt.faults if fault not in excused), None)
+            except Rejected as rejection:
+                reason = str(rejection)
+            if reason is None:
+                return replace(attempt.solved(recipe), rejections=rejections)
+            rejections[reason] += 1
+        reason, count = rejections.most_common(1)[0]
+        raise recipe.place.error(
+            f"none of {MOST_DRAWS} draws of '{recipe.id}' for variant {variant} was a good one. "
+            f"The commonest reason ({count} times): {reason.rstrip('.')}."
+        )
+
+    def _original(self, recipe: Recipe) -> Attempt:
+        """The instructor's own numbers. A fault that these have is no reason to draw again."""
+        if recipe.id not in self._originals:
+            draw = Draw(self._assignment.seed, recipe.id, "", "medium")
+            self._originals[recipe.id] = Attempt(
+                recipe, Problem(recipe.model, ()), draw, fresh=False
+            )
+        return self._originals[recipe.id]
+
+    def _drawn(self, recipe: Recipe, draw: Draw) -> Attempt:
+        if recipe.type_file is None:
+            original = self._original(recipe).model
+            problem = Problem(original.redrawn(draw) if original else None, ())
+        else:
+            problem = bank.sample(recipe.type_file, draw)
+        return Attempt(recipe, problem, draw, fresh=True)

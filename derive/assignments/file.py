@@ -1,0 +1,214 @@
+"""The assignment file: what an instructor writes."""
+
+import re
+from base64 import b64encode
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal, cast, get_args
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from derive.assignments.bank import find_type
+from derive.assignments.key import Cover, Logo
+from derive.assignments.problems import Difficulty, Part
+from derive.models.loading import load_model, read_model
+from derive.notation.styles import DEFAULT_STYLE, Style
+from derive.reading.places import Data, Place
+from derive.reading.schemas import Names, Scalar, Section, validated
+from derive.reading.text import read_bytes, read_text
+from derive.reading.yaml_files import read_yaml
+
+_CENTIMETRES = {"cm": 1.0, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
+LARGEST_LOGO = 2_000_000  # bytes; the key holds a copy
+MOST_SPACE = 20  # centimetres: what a page holds
+
+
+def _centimetres(text: object) -> float:
+    length = re.fullmatch(r"(\d+\.?\d*|\.\d+) *(cm|mm|in|pt)?", str(text).strip())
+    if length is None:
+        raise ValueError("write a length such as 4cm or 1.5in.")
+    centimetres = float(length[1]) * _CENTIMETRES[length[2] or "cm"]
+    if centimetres > MOST_SPACE:
+        raise ValueError(f"a page has room for {MOST_SPACE}cm at most.")
+    return centimetres
+
+
+def _settings(value: object) -> object:
+    """`p=1/3`, as on the command line, or a list of those, besides `{p: 1/3}`."""
+    pairs = value.split(",") if isinstance(value, str) else value
+    if isinstance(pairs, list) and all(isinstance(pair, str) and "=" in pair for pair in pairs):
+        return {name.strip(): text for name, _, text in (pair.partition("=") for pair in pairs)}
+    return value
+
+
+_Points = Annotated[Decimal, Field(ge=0, le=10_000, decimal_places=4)]
+_Length = Annotated[float, BeforeValidator(_centimetres, json_schema_input_type=str | float)]
+_LowerCase = BeforeValidator(lambda text: text.lower() if isinstance(text, str) else text)
+
+
+class PartSection(Section):
+    ask: Scalar | None = None
+    """A question, as for `derive solve`. Without one, a person marks the part."""
+    text: Scalar = ""
+    """Your wording: Markdown with math. The standard wording follows unless it has math."""
+    hint: Scalar = ""
+    """Advice that follows the question."""
+    restate: bool | None = None
+    """Whether the standard wording follows the text."""
+    method: Literal["enumeration", "elimination", "propagation"] | None = None
+    order: Names = []
+    set: Annotated[dict[str, Scalar], BeforeValidator(_settings)] = {}
+    """Values for the model's symbols."""
+    seed: Scalar | None = None
+    """For `sample(…)`; by default each variant has its own."""
+    points: _Points | None = None
+    space: _Length | None = None
+    """Room to write, such as 4cm."""
+    solution: Scalar = ""
+    rubric: Scalar = ""
+
+    def as_part(self) -> Part:
+        return Part(**self.model_dump(exclude={"points"}))
+
+
+def _as_section(part: object) -> object:
+    return {"ask": part} if isinstance(part, str) else part
+
+
+class ProblemSection(Section):
+    type: Scalar | None = None
+    """A problem type, which draws its own model and questions; see `derive list`."""
+    difficulty: Annotated[Difficulty, _LowerCase] | None = None
+    model: Annotated[Any, WithJsonSchema({"type": ["string", "object"]})] = None
+    """A ready model's name, a path, or a whole model file."""
+    randomize: bool = False
+    """New numbers for each variant; zeros and ones stay."""
+    id: Scalar | None = None
+    """Names the problem's random stream. By default its type or model, and which occurrence."""
+    title: Scalar | None = None
+    text: Scalar = ""
+    show: Names | None = None
+    """What is shown of the model, such as [graph, tables]."""
+    points: _Points | None = None
+    parts: list[
+        Annotated[
+            PartSection, BeforeValidator(_as_section, json_schema_input_type=PartSection | str)
+        ]
+    ] = []
+
+
+class File(Section):
+    """An assignment."""
+
+    title: Scalar = ""
+    course: Scalar = ""
+    due: Scalar = ""
+    instructions: Scalar = ""
+    """Markdown with math."""
+    seed: Scalar = "0"
+    notation: Annotated[Style, _LowerCase] = DEFAULT_STYLE
+    paper: Annotated[Literal["letter", "a4"], _LowerCase] = "letter"
+    preamble: Scalar | None = None
+    """A file of LaTeX to add to the preamble."""
+    logo: Scalar | None = None
+    """A PNG, JPEG or PDF file for the title block."""
+    problems: Annotated[list[ProblemSection], Field(min_length=1, max_length=100)]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make one problem for any student."""
+
+    id: str
+    number: int
+    section: ProblemSection
+    place: Place
+    type_file: Path | None
+    model: dict[str, Data] | None
+
+
+@dataclass(frozen=True)
+class Assignment:
+    cover: Cover
+    seed: str
+    recipes: tuple[Recipe, ...]
+    place: Place
+
+
+def read_assignment(path: Path) -> Assignment:
+    data, place = read_yaml(path)
+    if isinstance(data, dict) and "kind" in data:
+        raise place.error("this is a model file. An assignment has 'problems'; see `derive new`.")
+    file = validated(File, data, place)
+    seen: Counter[str] = Counter()
+    recipes: dict[str, Recipe] = {}
+    for index, section in enumerate(file.problems):
+        here = place.at("problems", index)
+        stem = _stem(section)
+        seen[stem] += 1
+        id = section.id or (stem if seen[stem] == 1 else f"{stem}-{seen[stem]}")
+        if id in recipes:
+            other = recipes[id].number
+            raise here.at("id").error(f"problem {other} has the id '{id}' too. Give each its own.")
+        recipes[id] = _recipe(id, index + 1, section, here)
+    return Assignment(_cover(file, path, place), file.seed, tuple(recipes.values()), place)
+
+
+def _cover(file: File, path: Path, place: Place) -> Cover:
+    logo = None
+    if file.logo:
+        content = b64encode(read_bytes(path.parent / file.logo, LARGEST_LOGO)).decode()
+        suffix = Path(file.logo).suffix.lower()
+        if suffix not in get_args(Logo.model_fields["suffix"].annotation):
+            raise place.at("logo").error("a logo must be a PNG, JPEG or PDF file.")
+        logo = Logo.model_validate({"suffix": suffix, "base64": content})
+    return Cover(
+        **file.model_dump(include={"course", "due", "instructions", "notation", "paper"}),
+        title=file.title or path.stem,
+        preamble=read_text(path.parent / file.preamble) if file.preamble else "",
+        logo=logo,
+    )
+
+
+def _stem(section: ProblemSection) -> str:
+    if isinstance(section.model, dict):
+        return str(section.model.get("kind"))
+    return section.type or (Path(str(section.model)).stem if section.model else "problem")
+
+
+def _recipe(id: str, number: int, section: ProblemSection, place: Place) -> Recipe:
+    _check_keys(section, place)
+    type_file = model = None
+    if section.type:
+        with place.at("type").blamed():
+            type_file = find_type(section.type, place.folder)
+    elif isinstance(section.model, str):
+        with place.at("model").blamed():
+            model = load_model(section.model, place.folder).source
+    elif section.model is not None:
+        model = read_model(cast(Data, section.model), place.at("model")).source
+    return Recipe(id, number, section, place, type_file, model)
+
+
+def _check_keys(section: ProblemSection, place: Place) -> None:
+    if section.type and section.model is not None:
+        raise place.at("model").error("a problem has a 'type' or a 'model', not both.")
+    if not section.type and not section.parts:
+        raise place.error("a problem needs a 'type', or 'parts' of your own.")
+    if section.difficulty and not section.type:
+        raise place.at("difficulty").error("only a problem with a 'type' has a difficulty.")
+    if section.randomize and not section.type and section.model is None:
+        raise place.at("randomize").error("there is no 'model' to randomize.")
+    for index, part in enumerate(section.parts):
+        here = place.at("parts", index)
+        if part.ask is None and not part.text:
+            raise here.error("a part needs 'ask', 'text' or both.")
+        if part.ask is None and (part.method or part.order or part.set):
+            raise here.error("'method', 'order' and 'set' need a question in 'ask'.")
+        if part.ask is not None and not section.type and section.model is None:
+            raise here.error(
+                f"'{part.ask}' needs the problem to have a 'model'. "
+                "For a part that a person marks, write 'text:' before it."
+            )

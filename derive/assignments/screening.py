@@ -1,0 +1,59 @@
+"""What makes a draw a poor one, and how much work a question is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import is_dataclass
+
+from derive.exact.expressions import Prob, Value
+from derive.solvers.answers import TOLERANCE, AnswerKind, alike, exact_values
+from derive.solvers.derivation import Derivation, Step
+from derive.solvers.mistakes import Slip
+
+# Centimetres to write in, for answers whose length the count of terms does not tell.
+_LEAST_SPACE: dict[AnswerKind, int] = {
+    "yes-no": 2,
+    "graph": 6,
+    "classes": 5,
+    "scopes": 6,
+    "order": 5,
+    "other": 4,
+}
+_MOST_SPACE = 13
+_TERMS_PER_CENTIMETRE = 11
+
+
+def faults(derivation: Derivation, slips: Sequence[Slip]) -> list[str]:
+    """Why a student could be right here without understanding."""
+    found = [
+        f"a mistake gives the right answer: {slip.mistake.slug}"
+        for slip in slips
+        if alike(slip.answer, derivation.answer, 2 * TOLERANCE)
+    ]
+    if derivation.kind in ("number", "numbers") and set(exact_values(derivation.answer)) <= {0, 1}:
+        found.insert(0, "the answer is 0 or 1")
+    return found
+
+
+def work(derivation: Derivation) -> int:
+    """How many numbers and probabilities the worked solution writes down."""
+    count, pending = 0, list[object](derivation.steps)
+    while pending:
+        match item := pending.pop():
+            case Value() | Prob():
+                count += 1
+            case list() | tuple():
+                pending += item
+            case Step():
+                pending += item.facts.values()
+            case Mapping():
+                pending += item.values()
+            case _ if is_dataclass(item) and type(item).__module__ == Value.__module__:
+                pending += vars(item).values()
+    return count
+
+
+def space_for(derivation: Derivation | None) -> int:
+    """Centimetres to write in."""
+    if derivation is None:
+        return _LEAST_SPACE["other"]
+    needed = 2 + work(derivation) // _TERMS_PER_CENTIMETRE
+    return min(_MOST_SPACE, max(_LEAST_SPACE.get(derivation.kind, 3), needed))

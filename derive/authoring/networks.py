@@ -1,0 +1,205 @@
+"""Networks cut from causal stories, so that their arrows and their numbers make sense."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import combinations, product
+from typing import Literal, TypeVar
+
+import networkx
+
+from derive.assignments.problems import Draw, Rejected
+from derive.authoring.stories import stories
+from derive.exact.chance import Chance
+from derive.exact.events import Variable
+from derive.models.elimination import choose_order, plan
+from derive.reading.schemas import Section
+
+_Found = TypeVar("_Found")
+
+# In twentieths: the range of a variable's chance when none of its causes is at work.
+_BASE_RATES = {"rare": (1, 6), "even": (7, 13), "common": (14, 19)}
+_LEAST_EFFECT = 2
+
+
+class _Node(Section):
+    true: str
+    false: str
+    rate: Literal["rare", "even", "common"]
+    raised: tuple[str, ...] = ()
+    lowered: tuple[str, ...] = ()
+
+
+class _Story(Section):
+    title: str
+    setting: str
+    variables: dict[str, _Node]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A connected part of a story. Its variables are Boolean, and named by one letter each."""
+
+    _story: _Story
+    names: tuple[str, ...]  # parents before children
+
+    @property
+    def title(self) -> str:
+        return self._story.title
+
+    @cached_property
+    def parents(self) -> dict[str, tuple[str, ...]]:
+        nodes = self._story.variables
+        return {
+            name: tuple(p for p in self.names if p in nodes[name].raised + nodes[name].lowered)
+            for name in self.names
+        }
+
+    @cached_property
+    def graph(self) -> networkx.DiGraph:
+        graph = networkx.DiGraph()
+        graph.add_nodes_from(self.names)
+        graph.add_edges_from((p, name) for name in self.names for p in self.parents[name])
+        return graph
+
+    @property
+    def text(self) -> str:
+        """The setting, and what each variable means."""
+        meanings = "; ".join(f"${name}$, {self.clause(name)}" for name in self.names)
+        return f"{self._story.setting} Each variable is true or false: {meanings}."
+
+    def raises(self, cause: str, effect: str) -> bool:
+        return cause in self._story.variables[effect].raised
+
+    def leads_to(self, cause: str, effects: Iterable[str]) -> bool:
+        """Whether arrows lead from the cause to any of these."""
+        return any(cause in _ancestors(self, effect) for effect in effects)
+
+    def clause(self, name: str, holds: bool = True) -> str:
+        node = self._story.variables[name]
+        return node.true if holds else node.false
+
+    def in_words(self, states: Mapping[str, bool]) -> str:
+        """Such as "it rains and traffic flows"."""
+        *others, last = (self.clause(name, holds) for name, holds in states.items())
+        return f"{', '.join(others)} and {last}" if others else last
+
+    def bare_model(self) -> dict[str, object]:
+        return self._model(dict.fromkeys(self.names))
+
+    def model(self, chance: Chance, symbols: Mapping[str, str] = {}) -> dict[str, object]:
+        """The network with fresh numbers; `symbols` gives some roots a symbol as their prior."""
+        return self._model({n: symbols.get(n) or self._table(n, chance) for n in self.names})
+
+    def _model(self, tables: Mapping[str, object]) -> dict[str, object]:
+        variables = {
+            name: {"parents": self.parents[name]} | ({"p": table} if table else {})
+            for name, table in tables.items()
+        }
+        return {"kind": "bayes-net", "variables": variables}
+
+    def _table(self, name: str, chance: Chance) -> object:
+        """Multiples of 0.05 in which each cause moves the chance its own way, whatever the other."""
+        node, parents = self._story.variables[name], self.parents[name]
+        low, high = _BASE_RATES[node.rate]
+        if not parents:
+            return _decimal(chance.choice([n for n in range(low, high + 3) if n < 20 and n != 10]))
+        rows = list(product((True, False), repeat=len(parents)))
+        favourable = [
+            tuple(s == self.raises(p, name) for p, s in zip(parents, row, strict=True))
+            for row in rows
+        ]
+        while True:
+            drawn = sorted(chance.sample(range(1, 20), len(rows)))
+            middle = chance.shuffled(drawn[1:-1])
+            table = {
+                row: drawn[-1] if all(good) else middle.pop() if any(good) else drawn[0]
+                for row, good in zip(rows, favourable, strict=True)
+            }
+            clear = min(drawn[1] - drawn[0], drawn[-1] - drawn[-2]) >= _LEAST_EFFECT
+            if clear and drawn[-1] - drawn[0] >= 7 and low - 3 <= table[rows[-1]] <= high + 1:
+                return {row: _decimal(twentieths) for row, twentieths in table.items()}
+
+
+def _decimal(twentieths: int) -> float:
+    return float(Fraction(twentieths, 20))  # it prints as its exact decimal
+
+
+@cache
+def scenes(size: int) -> tuple[Scene, ...]:
+    """Every connected part of every story with this many variables, up to nine."""
+    parts = (
+        Scene(story, names)
+        for story in stories("networks", _Story)
+        for names in combinations(story.variables, size)
+    )
+    return tuple(scene for scene in parts if networkx.is_weakly_connected(scene.graph))
+
+
+def draw_scene(
+    draw: Draw, size: int, options: Callable[[Scene], Sequence[_Found]]
+) -> tuple[Scene, _Found]:
+    """A scene for which `options` finds something to ask, and one of those things."""
+    for scene in draw.shuffled(scenes(size)):
+        if found := options(scene):
+            return scene, draw.choice(found)
+    raise Rejected(f"no story has {size} variables in the shape that is needed")
+
+
+@dataclass(frozen=True)
+class Inference:
+    """A question about one variable of a scene, given others, and how much work it is."""
+
+    target: str
+    observed: tuple[str, ...]
+    hidden: tuple[str, ...]  # those that matter, in a good order to eliminate them
+    irrelevant: tuple[str, ...]
+    sizes: tuple[int, ...]  # of the products that this order builds
+
+
+@cache
+def inferences(scene: Scene, observed: int, hidden: int) -> tuple[Inference, ...]:
+    """The questions of this size in which every observation and hidden variable counts."""
+    found = []
+    for target in scene.names:
+        for given in combinations([name for name in scene.names if name != target], observed):
+            asked = {target, *given}
+            relevant = asked.union(*(_ancestors(scene, name) for name in asked))
+            unseen = [name for name in scene.names if name in relevant - asked]
+            if len(unseen) == hidden and all(
+                not networkx.is_d_separator(scene.graph, target, name, set(given) - {name})
+                for name in (*given, *unseen)
+            ):
+                found.append(_inference(scene, target, given, unseen))
+    return tuple(found)
+
+
+@cache
+def _ancestors(scene: Scene, name: str) -> frozenset[str]:
+    return frozenset(networkx.ancestors(scene.graph, name))
+
+
+def _inference(scene: Scene, target: str, given: tuple[str, ...], hidden: list[str]) -> Inference:
+    relevant = [name for name in scene.names if name in (target, *given, *hidden)]
+    scopes = [
+        tuple(Variable(v) for v in (*scene.parents[name], name) if v not in given)
+        for name in relevant
+    ]
+    order = choose_order(scopes, [Variable(name) for name in hidden])
+    return Inference(
+        target,
+        given,
+        tuple(variable.name for variable in order),
+        tuple(name for name in scene.names if name not in relevant),
+        tuple(stage.size for stage in plan(scopes, order)[:-1]),
+    )
+
+
+def draw_states(chance: Chance, names: Iterable[str]) -> dict[str, bool]:
+    return {name: chance.coin() for name in names}
+
+
+def events(states: Mapping[str, bool]) -> str:
+    """`A=true, B=false`, for a question."""
+    return ", ".join(f"{name}={str(holds).lower()}" for name, holds in states.items())

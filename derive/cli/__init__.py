@@ -1,0 +1,26 @@
+"""The `derive` command."""
+
+import io
+import sys
+import warnings
+
+from derive.cli.app import app
+from derive.errors import InputError, InputWarning
+
+
+def main() -> None:
+    """Exit status: 0 fine, 1 `check` found a mistake, 2 bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", InputWarning)
+        try:
+            app()
+        except InputError as error:
+            caught.clear()  # one message
+            print(f"error: {error}", file=sys.stderr)
+            sys.exit(2)
+        finally:
+            for message in dict.fromkeys(str(note.message) for note in caught):
+                print(f"warning: {message}", file=sys.stderr)

@@ -1,0 +1,46 @@
+"""derive audit"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import derive
+from derive.cli import shared
+
+
+def audit(
+    assignment: Annotated[Path, typer.Argument(help="An assignment file.")],
+    variants: Annotated[int, typer.Option(help="How many students to draw for.")] = 300,
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Report how varied and how fair each problem's draws are."""
+    audits = derive.audit(assignment, variants=variants)
+    if as_json:
+        shared.print_json({"problems": [asdict(a) | {"shared": str(a.shared)} for a in audits]})
+        return
+    shared.print_table(
+        f"{variants:,} draws of each problem",
+        [
+            "Problem",
+            "Distinct answers",
+            "Share all answers",
+            "Work: least, median, most",
+            "Rejected",
+        ],
+        [
+            [
+                each.id,
+                str(each.distinct),
+                f"{float(each.shared):.1%}",
+                ", ".join(map(str, each.work)),
+                str(sum(each.rejections.values())),
+            ]
+            for each in audits
+        ],
+    )
+    rejections = [[a.id, str(n), reason] for a in audits for reason, n in a.rejections.items()]
+    if rejections:
+        shared.print_table("Rejected draws", ["Problem", "Times", "Reason"], rejections)
+    print("Work counts the numbers and probabilities that the worked solution writes down.")

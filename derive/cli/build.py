@@ -1,0 +1,75 @@
+"""derive build"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import derive
+from derive.cli import shared
+
+
+def build(
+    assignment: Annotated[Path, typer.Argument(help="An assignment, or a key.json to reprint.")],
+    roster: Annotated[
+        Path | None, typer.Option(help="A class list (CSV or xlsx): a variant per student.")
+    ] = None,
+    variants: Annotated[int | None, typer.Option(help="Variants with the IDs 1 to N.")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Rebuild or add just this student.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The folder; by default output/NAME.")
+    ] = None,
+    engine: shared.EngineOption = "auto",
+    jobs: Annotated[int | None, typer.Option(help="Processes; by default one per core.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Go on even if answers in the key there change.")
+    ] = False,
+    html: Annotated[bool, typer.Option("--html", help="Also write web pages.")] = False,
+) -> None:
+    """Make homework PDFs, worked solutions and an answer key."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Building", total=None)
+        built = derive.build(
+            assignment,
+            roster=roster,
+            variants=variants,
+            only=only or (),
+            output=output,
+            engine=engine,
+            jobs=jobs,
+            force=force,
+            html=html,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    _report(built, html)
+
+
+def _report(built: "derive.Build", html: bool) -> None:
+    print(f"Built {_variants(len(built.variants))} in {built.folder}")
+    for name, purpose in [
+        ("homework.pdf", "every paper, for the printer"),
+        ("homework/", "a PDF for each student"),
+        ("solutions/", "their worked solutions"),
+        ("key.pdf", "the answers, for markers (also key.csv)"),
+        ("key.json", "the record for grading, checking and reprints: keep it"),
+        ("tex/", "the LaTeX sources"),
+        *([("html/", "the same as web pages")] if html else []),
+    ]:
+        print(f"  {name:<14}{purpose}")
+    for reason, count in built.engines.items():
+        print(reason if len(built.engines) == 1 else f"{_variants(count)}: {reason}")
+    if built.kept:
+        print(f"The key keeps {_variants(len(built.kept))} of earlier builds, not in homework.pdf.")
+
+
+def _variants(count: int) -> str:
+    return f"{count:,} {'variant' if count == 1 else 'variants'}"

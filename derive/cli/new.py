@@ -1,0 +1,56 @@
+"""derive new"""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from derive.errors import InputError, Location, suggestion
+from derive.resources import bundled
+
+
+def new(
+    assignment: Annotated[Path | None, typer.Argument(help="Such as hw4.yaml.")] = None,
+    sample: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Start from a sample; see derive list.")
+    ] = None,
+    problem: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Start a problem type of your own.")
+    ] = None,
+) -> None:
+    """Write a commented starter file."""
+    if assignment is None and problem is None:
+        raise InputError("name the file to write, as in: derive new hw4.yaml")
+    if problem is not None:
+        name = Path(problem).name.removesuffix(".py")
+        if not re.fullmatch(r"\w[\w-]*", name):
+            raise InputError(
+                f"a problem type's name has letters, digits and hyphens, not '{name}'."
+            )
+        folder = assignment.parent if assignment else Path(problem).parent
+        path = _copy(bundled("problems") / "starters" / "problem_type.py", folder / f"{name}.py")
+        print(f"Wrote {path}. In an assignment beside it, write:  - type: {name}")
+    if assignment is not None and not (problem and assignment.exists()):
+        path = _copy(
+            _starter(sample), assignment if assignment.suffix else assignment.with_suffix(".yaml")
+        )
+        print(f"Wrote {path}. Edit it, then run:  derive build {path} --variants 3")
+
+
+def _starter(sample: str | None) -> Path:
+    if sample is None:
+        return bundled("problems") / "starters" / "assignment.yaml"
+    samples = {path.stem: path for path in sorted(bundled("problems").glob("assignments/*.yaml"))}
+    if sample not in samples:
+        raise InputError(f"there is no sample '{sample}'.{suggestion(sample, samples)}")
+    return samples[sample]
+
+
+def _copy(source: Path, target: Path) -> Path:
+    from derive.publishing.folders import write_file
+
+    if target.exists():
+        raise InputError("this file already exists. Choose another name.", Location(str(target)))
+    write_file(target, source.read_bytes())
+    return target

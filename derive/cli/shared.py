@@ -1,0 +1,62 @@
+"""Options that several commands take, and the ways they print."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import typer
+
+from derive.api.showing import Engine, Paper, Showable
+from derive.errors import InputError
+
+EngineOption: TypeAlias = Annotated[
+    Engine, typer.Option(help="auto takes pdfLaTeX where it is installed, else embedded Typst.")
+]
+PaperOption: TypeAlias = Annotated[Paper, typer.Option(help="The paper size of a PDF.")]
+JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+SetOption: TypeAlias = Annotated[
+    list[str] | None, typer.Option("--set", metavar="p=1/3", help="Give a symbol a value.")
+]
+
+
+def settings(options: Iterable[str] | None) -> dict[str, str]:
+    """`--set p=1/3 --set q=0.2`, or `--set p=1/3,q=0.2`."""
+    values: dict[str, str] = {}
+    for option in options or ():
+        for pair in option.split(","):
+            name, sign, value = (piece.strip() for piece in pair.partition("="))
+            if not (name and sign and value):
+                raise InputError(f"cannot read --set {option}. Write it like --set p=1/3.")
+            if values.setdefault(name, value) != value:
+                raise InputError(f"--set gives {name} two values.")
+    return values
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, ensure_ascii=False, indent=1))
+
+
+def show(result: Showable) -> None:
+    from rich.console import Console
+
+    Console(width=None if sys.stdout.isatty() else 100).print(result)
+
+
+def save(result: Showable, path: Path, engine: Engine, paper: Paper) -> None:
+    """Says so on standard error, which leaves standard output to --json."""
+    print(f"Wrote {result.save(path, engine=engine, paper=paper)}", file=sys.stderr)
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = [Column(name, no_wrap=not index) for index, name in enumerate(header)]
+    table = Table(*columns, box=None, show_header=any(header))
+    for row in rows:
+        table.add_row(*map(Text, row))
+    console = Console(width=None if sys.stdout.isatty() else 120)
+    console.print(Text(title, style="bold"), table, "")

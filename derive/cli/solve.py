@@ -1,0 +1,44 @@
+"""derive solve"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import derive
+from derive.cli import shared
+from derive.errors import InputError, Location
+from derive.notation.styles import DEFAULT_STYLE, Style
+
+
+def solve(
+    model: Annotated[str, typer.Argument(help="A model file, or the name of a ready model.")],
+    question: Annotated[str, typer.Argument(help='Such as "P(B | J=true, M=true)".')],
+    method: Annotated[
+        str | None, typer.Option(help="enumeration, elimination or propagation.")
+    ] = None,
+    order: Annotated[str, typer.Option(metavar="A,E", help="The order of elimination.")] = "",
+    values: shared.SetOption = None,
+    seed: Annotated[str, typer.Option(help="For sample(…).")] = "0",
+    notation: Annotated[Style, typer.Option(help="How events are written.")] = DEFAULT_STYLE,
+    as_json: shared.JsonOption = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write a .pdf, .tex, .html or .md file.")
+    ] = None,
+    engine: shared.EngineOption = "auto",
+    paper: shared.PaperOption = "letter",
+) -> None:
+    """Answer a question about a model, with the worked solution."""
+    loaded, settings = derive.load(model), shared.settings(values)
+    try:
+        solution = derive.solve(
+            loaded, question, method=method, order=order, set=settings, seed=seed, notation=notation
+        )
+    except InputError as error:
+        raise InputError(error.cause, error.location or Location(model)) from None
+    if output:
+        shared.save(solution, output, engine, paper)
+    if as_json:
+        shared.print_json(solution.to_dict())
+    elif not output:
+        shared.show(solution)

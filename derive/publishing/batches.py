@@ -1,0 +1,111 @@
+"""Some students' papers, from the draw to the files. This is what a worker does."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from derive.assignments.attempts import Solved, recall
+from derive.assignments.drawing import Drawer
+from derive.assignments.file import Assignment
+from derive.assignments.key import Cover, Key, KeyVariant
+from derive.assignments.roster import Student, file_stem
+from derive.errors import InputWarning
+from derive.publishing.folders import stage
+from derive.reading.places import Data, Place
+from derive.rendering.blocks import Document
+from derive.rendering.engines import Choice, choose_engine, document_texts, typeset
+from derive.rendering.narration import Narrator
+from derive.rendering.papers import ProblemPages, paper
+from derive.rendering.templating import Theme
+from derive.rendering.writers.html import write_html
+from derive.solvers.answers import as_json
+
+EngineWish: TypeAlias = Literal["auto", "latex", "typst"]
+
+FOLDERS = ("homework", "solutions")
+
+
+@dataclass(frozen=True)
+class Press:
+    """How every paper of a build is made."""
+
+    cover: Cover
+    place: Place  # of the assignment or the key
+    theme: Theme
+    engine: EngineWish
+    html: bool
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Batch:
+    press: Press
+    source: Assignment | Key  # new draws, or a reprint
+    students: Sequence[Student]
+
+
+@dataclass(frozen=True)
+class Printed:
+    variant: KeyVariant
+    models: Mapping[str, dict[str, Data]]
+    engine: Choice
+
+
+def print_batch(batch: Batch) -> list[Printed]:
+    press, source = batch.press, batch.source
+    cover = press.cover
+    narrator = Narrator(None, cover.notation, press.theme)
+    instructions = narrator.text(cover.instructions, press.place.at("instructions"))
+    drawer = Drawer(source) if isinstance(source, Assignment) else None
+    printed, documents = [], {}
+    for student in batch.students:
+        problems = drawer.variant(student.id) if drawer else _recalled(batch, student)
+        pages = [ProblemPages(problem, cover.notation, press.theme) for problem in problems]
+        variant = KeyVariant(id=student.id, name=student.name, problems=[p.record for p in pages])
+        pair = [paper(cover, variant, pages, instructions, worked) for worked in (False, True)]
+        engine = engine_for(press.engine, pair)
+        for folder, document in zip(FOLDERS, pair, strict=True):
+            documents[folder, file_stem(student.id)] = engine.name, document
+        models = {p.record.model: p.model.source for p in problems if p.model and p.record.model}
+        printed.append(Printed(variant, models, engine))
+    for name in ("latex", "typst"):
+        _write({at: document for at, (e, document) in documents.items() if e == name}, name, press)
+    return printed
+
+
+def engine_for(wish: EngineWish, documents: Sequence[Document]) -> Choice:
+    """Chosen for each student, so that one name in Cyrillic changes nobody else's pages."""
+    return choose_engine(wish, (text for d in documents for text in document_texts(d)))
+
+
+def _recalled(batch: Batch, student: Student) -> list[Solved]:
+    assert isinstance(batch.source, Key)
+    place = batch.press.place
+    problems = [recall(batch.source, p, place) for p in batch.source.variant(student.id).problems]
+    for problem in problems:
+        for part, derivation in zip(problem.record.parts, problem.derivations, strict=True):
+            if derivation and as_json(derivation.answer) != part.answer:
+                warnings.warn(
+                    f"{place.file}: the answer to {part.label} of variant {student.id} now comes "
+                    "out otherwise. The solutions show the new one; the key keeps the old.",
+                    InputWarning,
+                    stacklevel=1,
+                )
+    return problems
+
+
+def _write(
+    documents: Mapping[tuple[str, str], Document], engine: Literal["latex", "typst"], press: Press
+) -> None:
+    if not documents:
+        return
+    results = typeset(list(documents.values()), engine, press.theme)
+    for ((folder, stem), document), result in zip(documents.items(), results, strict=True):
+        stage(press.folder / folder / f"{stem}.pdf", result.pdf)
+        stage(press.folder / "tex" / folder / f"{stem}.tex", result.latex)
+        if press.html:
+            stage(
+                press.folder / "html" / folder / f"{stem}.html", write_html(document, press.theme)
+            )

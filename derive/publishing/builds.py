@@ -1,0 +1,195 @@
+"""A whole build: every student's papers, the file for the printer, and the key."""
+
+from base64 import b64decode
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+
+from derive.assignments.file import Assignment, read_assignment
+from derive.assignments.key import Cover, Key, KeyVariant, is_key_file, read_key
+from derive.assignments.key_sheets import answers_template, key_csv
+from derive.assignments.roster import Student, file_stem
+from derive.errors import InputError
+from derive.publishing import classes
+from derive.publishing.batches import (
+    FOLDERS,
+    Batch,
+    EngineWish,
+    Press,
+    Printed,
+    engine_for,
+    print_batch,
+)
+from derive.publishing.folders import stage, staging
+from derive.publishing.workers import cores, run_all
+from derive.reading.places import Place
+from derive.rendering.engines import make_pdfs, merge_pdfs
+from derive.rendering.key_pages import key_document
+from derive.rendering.templating import Theme, theme_beside
+from derive.rendering.writers.latex import logo_name
+
+KEY_FILE = "key.json"
+
+# Starting a worker or pdfLaTeX costs as much as a few students; a long batch stalls the progress.
+_SMALLEST_BATCH, _LARGEST_BATCH = 6, 25
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to build, as the command line says it."""
+
+    source: Path
+    roster: Path | None = None
+    variants: int | None = None
+    only: Sequence[str] = ()
+    output: Path | None = None
+    engine: EngineWish = "auto"
+    jobs: int | None = None
+    force: bool = False
+    html: bool = False
+
+
+@dataclass(frozen=True)
+class Build:
+    folder: Path
+    variants: tuple[str, ...]
+    """The IDs whose papers were made."""
+    kept: tuple[str, ...]
+    """IDs of earlier builds that are not in this class. They stay in the key."""
+    engines: dict[str, int]
+    """Which engine was used and why, with the number of variants that it set."""
+
+
+def build(order: Order, progress: Callable[[int, int], None]) -> Build:
+    source = read_key(order.source) if is_key_file(order.source) else read_assignment(order.source)
+    default = order.source.parent if isinstance(source, Key) else Path("output", order.source.stem)
+    folder = order.output or default
+    earlier = _earlier_key(folder, order.force)
+    enrolled, students = _students(order, source, earlier)
+    old = {variant.id: variant for variant in earlier.variants} if earlier else {}
+    classes.refuse_clashes([*old, *(student.id for student in students)])
+    with staging(folder) as staged:
+        theme = _theme(source.cover, order.source.parent, staged)
+        place = Place(str(order.source)) if isinstance(source, Key) else source.place
+        press = Press(source.cover, place, theme, order.engine, order.html, staged)
+        jobs = order.jobs or cores()
+        batches = _batches(press, source, students, jobs)
+        built = {student.id for student in students}
+        lost = [s for s in enrolled if s.id not in built and not _homework(folder, s).is_file()]
+        if lost and (holder := source if isinstance(source, Key) else earlier):
+            batches += _batches(press, holder, lost, jobs)
+        printed: dict[str, Printed] = {}
+        progress(0, len(students) + len(lost))
+        with closing(run_all(print_batch, batches, jobs)) as results:
+            for each in (each for result in results for each in result):
+                id = each.variant.id
+                if id in old and not order.force:
+                    classes.refuse_changed_answers(old[id], each.variant, folder / KEY_FILE)
+                printed[id] = each
+                progress(len(printed), len(students) + len(lost))
+        key = _merged_key(source, earlier, enrolled, {id: printed[id] for id in built})
+        papers = [_homework(staged if s.id in printed else folder, s) for s in enrolled]
+        stage(staged / "homework.pdf", merge_pdfs(papers, duplex=True))
+        _write_key(key, press)
+    return Build(
+        folder,
+        tuple(student.id for student in students),
+        tuple(variant.id for variant in key.variants if variant.dropped),
+        dict(Counter(printed[student.id].engine.reason for student in students)),
+    )
+
+
+def _earlier_key(folder: Path, force: bool) -> Key | None:
+    if not (folder / KEY_FILE).exists():
+        return None
+    try:
+        return read_key(folder / KEY_FILE)
+    except InputError as error:
+        if force:
+            return None  # it is set aside as a file that no build wrote
+        cause = f"{error.cause} Build into another folder, or set this file aside with --force."
+        raise InputError(cause, error.location) from None
+
+
+def _students(
+    order: Order, source: Assignment | Key, earlier: Key | None
+) -> tuple[list[Student], list[Student]]:
+    """The class after this build, and those of it whose papers are to be made."""
+    if isinstance(source, Key):
+        if order.roster or order.variants:
+            raise InputError("a key says who its variants are; choose among them with --only.")
+        everyone = [Student(variant.id, variant.name) for variant in source.variants]
+        only = classes.chosen(order.only, everyone, "the key")
+        return classes.students_of(source), only or everyone
+    listed = classes.whole_class(order.roster, order.variants, earlier)
+    if not order.only:
+        return (listed := listed or classes.numbered(1)), listed
+    known = [Student(v.id, v.name) for v in earlier.variants] if earlier else []
+    only = classes.chosen(order.only, known + listed, "the roster" if order.roster else None)
+    return list({s.id: s for s in classes.students_of(earlier) + only}.values()), only
+
+
+def _batches(
+    press: Press, source: Assignment | Key, students: Sequence[Student], jobs: int
+) -> list[Batch]:
+    """As many for each worker, and of about one size, so that all finish together."""
+    rounds = ceil(len(students) / (jobs * _LARGEST_BATCH))
+    size = max(_SMALLEST_BATCH, ceil(len(students) / (jobs * rounds)))
+    groups = (students[start : start + size] for start in range(0, len(students), size))
+    return [
+        Batch(press, source.of([s.id for s in group]) if isinstance(source, Key) else source, group)
+        for group in groups
+    ]
+
+
+def _theme(cover: Cover, beside: Path, staged: Path) -> Theme:
+    """The logo is put beside the LaTeX sources, so that each of them compiles on its own."""
+    theme = theme_beside(beside, cover.preamble)
+    if cover.logo is None:
+        return theme
+    name = logo_name(Theme(logo=Path(f"logo{cover.logo.suffix}")))
+    for folder in FOLDERS:
+        stage(staged / "tex" / folder / name, b64decode(cover.logo.base64))
+    return Theme(theme.folder, theme.preamble, staged / "tex" / FOLDERS[0] / name)
+
+
+def _homework(folder: Path, student: Student) -> Path:
+    return folder / FOLDERS[0] / f"{file_stem(student.id)}.pdf"
+
+
+def _merged_key(
+    source: Assignment | Key,
+    earlier: Key | None,
+    enrolled: Sequence[Student],
+    printed: dict[str, Printed],
+) -> Key:
+    """The class in its order, then everyone else who ever had a paper."""
+    variants: dict[str, KeyVariant] = {}
+    models: dict[str, object] = {}
+    for key in (earlier, source):
+        if isinstance(key, Key):
+            variants |= {variant.id: variant for variant in key.variants}
+            models |= key.models
+    if isinstance(source, Assignment):
+        variants |= {id: each.variant for id, each in printed.items()}
+        models |= {name: model for each in printed.values() for name, model in each.models.items()}
+    current = dict.fromkeys(student.id for student in enrolled)
+    ordered = [
+        variants[id].model_copy(update={"dropped": id not in current})
+        for id in current | dict.fromkeys(variants)
+    ]
+    used = (problem.model for variant in ordered for problem in variant.problems if problem.model)
+    fields = {"seed": source.seed, "models": {name: models[name] for name in used}}
+    return Key.model_construct(**dict(source.cover), **fields, variants=ordered)  # type: ignore[arg-type]
+
+
+def _write_key(key: Key, press: Press) -> None:
+    document = key_document(key)
+    (pdf,) = make_pdfs([document], engine_for(press.engine, [document]).name, press.theme)
+    stage(press.folder / "key.pdf", pdf)
+    stage(press.folder / "key.csv", key_csv(key))
+    stage(press.folder / "answers-template.csv", answers_template(key))
+    stage(press.folder / KEY_FILE, key.as_text())

@@ -1,0 +1,84 @@
+"""A model, a question, a worked solution or an instructor's text, as blocks."""
+
+from collections.abc import Sequence
+
+import sympy
+
+from derive.errors import InputError
+from derive.exact.events import Event, Run
+from derive.exact.expressions import Prob, Value
+from derive.models.model import Model
+from derive.notation.printer import Notation
+from derive.notation.styles import Style
+from derive.reading.places import Place
+from derive.rendering.blocks import Block
+from derive.rendering.templating import PLAIN, Theme
+from derive.rendering.wording import Wording
+from derive.solvers.answers import exact_values
+from derive.solvers.derivation import Derivation, step
+from derive.solvers.queries import events_in
+from derive.solvers.questions import Item, parse_question
+from derive.solvers.solving import solve
+
+MOST_VARIABLES_SHOWN = 14  # a larger model would bury the solution
+
+Blocks = tuple[Block, ...]
+
+
+class Narrator:
+    """Words everything about one model, or about none."""
+
+    def __init__(self, model: Model | None, style: Style, theme: Theme = PLAIN) -> None:
+        self._model = model
+        self.wording = Wording(Notation(style, model.variables if model else ()), theme)
+
+    def model(self, views: Sequence[str]) -> Blocks:
+        if self._model is None or not views:
+            return ()
+        rule = f"{self._model.kind.replace('-', '_')}/model.show"
+        return self.wording.step(step(rule, model=self._model, items=views))
+
+    def overview(self, derivation: Derivation) -> Blocks:
+        """The model above a solution that stands alone, as far as it bears on the answer."""
+        model = self._needed_model()
+        if len(model.variables) > MOST_VARIABLES_SHOWN:
+            return ()
+        numeric = next(exact_values(derivation.answer), None) is not None
+        views = [view for view in model.default_views if numeric or view != "tables"]
+        return self.model(views)
+
+    def conventions(self, derivation: Derivation) -> Blocks:
+        return tuple(block for each in derivation.conventions for block in self.wording.step(each))
+
+    def solution(self, derivation: Derivation) -> Blocks:
+        steps = derivation.steps
+        if derivation.assumptions:
+            steps += (step("posterior.assumptions", conditions=derivation.assumptions),)
+        return tuple(block for each in steps for block in self.wording.step(each))
+
+    def text(self, source: str, place: Place) -> Blocks:
+        """An instructor's Markdown, with its placeholders filled in."""
+        if not source:
+            return ()
+        return self.wording.text(source, {"value": self._value, "math": self._math}, place.location)
+
+    def _value(self, question: str) -> object:
+        model = self._needed_model()
+        answer = solve(model, str(question)).answer
+        return Value(answer, model.decimal) if isinstance(answer, sympy.Expr) else answer
+
+    def _math(self, text: str) -> object:
+        """`P(B | J=true)`, or the events `J=true, M=true`, in the assignment's notation."""
+        whole = str(text).lstrip().startswith("P(")
+        question = parse_question(str(text).strip() if whole else f"P({text})")
+        events, given = (tuple(map(self._outcome, s)) for s in (question.items, question.given))
+        return Prob(events, given) if whole else events
+
+    def _outcome(self, item: Item) -> Event | Run:
+        events = events_in(self._needed_model(), [item])
+        return events[0] if len(events) == 1 else Run(events)
+
+    def _needed_model(self) -> Model:
+        if self._model is None:
+            raise InputError("value(…) and math(…) work only in a problem that has a model.")
+        return self._model

@@ -1,0 +1,138 @@
+"""A student's homework and solutions as documents."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import sympy
+
+from derive.assignments.attempts import Solved
+from derive.assignments.key import Cover, KeyPart, KeyProblem, KeyVariant
+from derive.assignments.points import as_number
+from derive.exact.arithmetic import parse_entry
+from derive.exact.expressions import Value, equation
+from derive.notation.styles import Style
+from derive.reading.places import Place
+from derive.rendering.blocks import Block, Document, Heading, Paragraph, Part, Space
+from derive.rendering.inlines import Text
+from derive.rendering.narration import Blocks, Narrator
+from derive.rendering.templating import PLAIN, Theme
+from derive.rendering.writers.terminal import plain_text
+from derive.solvers.derivation import Derivation, step
+
+
+class ProblemPages:
+    """One drawn problem, worded once for the homework, the solutions and the key."""
+
+    def __init__(self, solved: Solved, style: Style, theme: Theme = PLAIN) -> None:
+        self.solved = solved
+        self.narrator = Narrator(solved.model, style, theme)
+
+    @cached_property
+    def statement(self) -> Blocks:
+        record, place = self.solved.record, self.solved.place
+        with place.blamed():
+            return self.narrator.text(record.text, place.at("text")) + self.narrator.model(
+                record.show
+            )
+
+    @cached_property
+    def prompts(self) -> list[Blocks]:
+        narrator = self.narrator
+        return [
+            _run_on(
+                narrator.wording.step(step("paper.settings", values=_settings(part))),
+                narrator.text(part.text, self._place(index, "text")),
+                narrator.wording.step(derivation.ask) if derivation and part.restate else (),
+                narrator.text(part.hint, self._place(index, "hint")),
+            )
+            + (narrator.conventions(derivation) if derivation else ())
+            for index, (part, derivation) in enumerate(self._parts)
+        ]
+
+    @cached_property
+    def solutions(self) -> list[Blocks]:
+        solutions = []
+        for index, (part, derivation) in enumerate(self._parts):
+            own = step(
+                "paper.own_solution",
+                solution=self.narrator.text(part.solution, self._place(index, "solution")),
+                rubric=self.narrator.text(part.rubric, self._place(index, "rubric")),
+                worked=derivation is not None,
+            )
+            worked = self.narrator.solution(derivation) if derivation else ()
+            solutions.append(worked + self.narrator.wording.step(own))
+        return solutions
+
+    @property
+    def record(self) -> KeyProblem:
+        """The key's record, with each prompt as it is printed."""
+        parts = [
+            part.model_copy(update={"prompt": plain_text(prompt)})
+            for part, prompt in zip(self.solved.record.parts, self.prompts, strict=True)
+        ]
+        return self.solved.record.model_copy(update={"parts": parts})
+
+    def blocks(self, number: int, worked: bool) -> Blocks:
+        record = self.solved.record
+        title = f"Problem {number}" + (f". {record.title}" if record.title else "")
+        room: list[Blocks] = [(Space(part.space),) if part.space else () for part in record.parts]
+        parts = (
+            Part(f"({part.label.lstrip('0123456789')})", points_text(part.worth), prompt + below)
+            for part, prompt, below in zip(
+                record.parts, self.prompts, self.solutions if worked else room, strict=True
+            )
+        )
+        return (Heading((Text(title),), note=points_text(record.worth)), *self.statement, *parts)
+
+    @property
+    def _parts(self) -> list[tuple[KeyPart, Derivation | None]]:
+        return list(zip(self.solved.record.parts, self.solved.derivations, strict=True))
+
+    def _place(self, index: int, key: str) -> Place:
+        return self.solved.place.at("parts", index, key)
+
+
+def _run_on(*passages: Blocks) -> Blocks:
+    """Each passage goes on in the paragraph that the one before it ends with."""
+    blocks: list[Block] = []
+    for first, *rest in filter(None, passages):
+        if blocks and isinstance(last := blocks[-1], Paragraph) and isinstance(first, Paragraph):
+            blocks[-1:] = [Paragraph((*last.content, Text(" "), *first.content)), *rest]
+        else:
+            blocks += [first, *rest]
+    return tuple(blocks)
+
+
+def _settings(part: KeyPart) -> list[object]:
+    return [
+        equation(Value(sympy.Symbol(name)), Value(parse_entry(text), "/" not in text))
+        for name, text in part.options.set.items()
+    ]
+
+
+def points_text(points: Fraction) -> str:
+    return f"{as_number(points)} {'point' if points == 1 else 'points'}"
+
+
+def paper(
+    cover: Cover,
+    variant: KeyVariant,
+    problems: Sequence[ProblemPages],
+    instructions: Blocks,
+    worked: bool,
+) -> Document:
+    """A student's homework or, if worked, its solutions."""
+    total = points_text(sum((problem.worth for problem in variant.problems), Fraction()))
+    details = ["Solutions" if worked else cover.due and f"Due {cover.due}", total]
+    body = (b for n, problem in enumerate(problems, 1) for b in problem.blocks(n, worked))
+    return Document(
+        cover.title,
+        (*(() if worked else instructions), *body),
+        cover.course,
+        subtitle=" · ".join(filter(None, details)),
+        variant=variant.id,
+        student=variant.name or "",
+        name_line=not worked,
+        paper=cover.paper,
+    )
