@@ -1,5 +1,5 @@
 <% set has_numbers = numbers | select | list %>
-#block(sticky: << keep >>,
+#block(sticky: << keep >>, spacing: << block_gap + 4.5 >>pt,
 <%- if scale < 1 %> breakable: false, scale(<< scale * 100 >>%, reflow: true, block(width: << width >>pt,<% endif %>
  inset: (left: << indent >>pt),
 <%- if has_numbers %> numbered(<< width - indent >>pt, gap =><% endif %> $

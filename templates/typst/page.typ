@@ -6,8 +6,8 @@
   margin: (x: << side_margin >>pt, y: << top_margin >>pt),
   footer-descent: 21pt,
   <% block footer %>
-  footer: text(9pt, fill: muted)[#fit-to(0.6 * text-width)[<< running_title >>]#h(1fr)#fit-to(0.38 * text-width)[
-    <%- if variant %>Variant << variant >>#h(1em)·#h(1em)<% endif %>Page #context counter(page).display()]],
+  footer: text(9pt, fill: muted)[#fit-to(0.64 * text-width)[<< running_title >>]#h(1fr)#fit-to(0.34 * text-width)[
+    <%- if variant %>Variant << variant >>#h(0.5em)·#h(0.5em)<% endif %>Page #context counter(page).display()]],
   <% endblock %>
 )
 

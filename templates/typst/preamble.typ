@@ -9,6 +9,8 @@
 
 // The same type and spacing as LaTeX's 11pt article.
 #set text(10.91pt, font: ("New Computer Modern", "Libertinus Serif"), top-edge: 0.75em, bottom-edge: -0.25em)
+// This font's ligatures would join two hyphens into a dash.
+#set text(ligatures: false)
 #set par(leading: 0.24em, spacing: << block_gap + 2.6 >>pt)
 #set block(spacing: << block_gap + 2.6 >>pt)
 #set table.cell(breakable: false)

@@ -1,5 +1,5 @@
 <# Stacks, since a grid lays out each cell twice, and the tables inside would pay for it. #>
-#block(sticky: << keep >>, breakable: false, width: 100%, spacing: << block_gap + 5 >>pt, align(center + horizon, stack(
+#block(sticky: << keep >>, breakable: false, width: 100%, spacing: << block_gap + 6 >>pt, align(center + horizon, stack(
   dir: ltr,
   spacing: << 1.4 * panel_gap >>pt,
 <% if picture %>

@@ -16,11 +16,11 @@
 <% if keys %>
   table.vline(x: << keys >>, stroke: 0.4pt),
 <% endif %>
-<% for row in header %>
-  table.header(table.hline(stroke: 0.85pt), <% for cell in row.cells %>[<< cell >>], <% endfor %>table.hline(stroke: 0.5pt)),
+<% if header %>
+  table.header(table.hline(stroke: 0.85pt), <% for row in header %><% for cell in row.cells %>[<< cell >>], <% endfor %><% endfor %>table.hline(stroke: 0.5pt)),
 <% else %>
   table.hline(stroke: 0.85pt),
-<% endfor %>
+<% endif %>
 <% for section in (rows, footer) %>
   <% if loop.last and footer %>
   table.hline(stroke: 0.5pt),

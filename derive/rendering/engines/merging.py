@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,9 +24,8 @@ def merge_pdfs(pdfs: Iterable[bytes | Path], duplex: bool) -> bytes:
     with pikepdf.new() as merged:
         for pdf in pdfs:
             with pikepdf.open(io.BytesIO(pdf) if isinstance(pdf, bytes) else pdf) as source:
-                for page in source.pages:
-                    merged.pages.append(page)
-                    _share_resources(merged.copy_foreign(page.obj), streams)
+                merged.pages.extend(source.pages)
+                _share_streams([merged.copy_foreign(page.obj) for page in source.pages], streams)
                 if duplex and len(source.pages) % 2:
                     _add_blank_page(merged, pikepdf.Rectangle(source.pages[-1].mediabox))
         return pdf_bytes(merged)
@@ -45,33 +44,34 @@ def pdf_bytes(pdf: pikepdf.Pdf) -> bytes:
     return output.getvalue()
 
 
-def _share_resources(page: pikepdf.Object, streams: dict[bytes, pikepdf.Object]) -> None:
+def _share_streams(pages: list[pikepdf.Object], known: dict[bytes, pikepdf.Object]) -> None:
     """Fonts and the logo are most of each file, so equal ones are stored once."""
+    copies = []
+    for holder, key in (place for page in pages for place in _large_streams(page)):
+        stream = holder[key]
+        parts = [stream, stream.SMask] if "/SMask" in stream else [stream]
+        digest = hashlib.sha256(b"".join(part.read_raw_bytes() for part in parts)).digest()
+        if (first := known.setdefault(digest, stream)).objgen != stream.objgen:
+            holder[key] = first
+            copies += parts
+    for copy in copies:
+        copy.write(b"")  # or it would stay in memory until the end
+
+
+def _large_streams(page: pikepdf.Object) -> Iterator[tuple[pikepdf.Object, str]]:
     resources = _entry(page, "/Resources")
     for _, font in _entry(resources, "/Font").items():
         simple = font.DescendantFonts[0] if "/DescendantFonts" in font else font
         descriptor = _entry(simple, "/FontDescriptor")
-        for key in _FONT_FILES:
-            if key in descriptor:
-                _share(descriptor, key, streams)
+        yield from ((descriptor, key) for key in _FONT_FILES if key in descriptor)
     images = _entry(resources, "/XObject")
-    for key in sorted(images.keys()):
-        if images[key].get("/Subtype") == "/Image":
-            _share(images, key, streams)
+    yield from ((images, key) for key in sorted(images.keys()) if images[key].Subtype == "/Image")
 
 
 def _entry(holder: pikepdf.Object, key: str) -> pikepdf.Object:
     import pikepdf
 
     return holder.get(key, pikepdf.Dictionary())
-
-
-def _share(holder: pikepdf.Object, key: str, streams: dict[bytes, pikepdf.Object]) -> None:
-    stream = holder[key]
-    mask = stream.SMask.read_raw_bytes() if "/SMask" in stream else b""
-    first = streams.setdefault(hashlib.sha256(stream.read_raw_bytes() + mask).digest(), stream)
-    if first.objgen != stream.objgen:
-        holder[key] = first
 
 
 def _add_blank_page(merged: pikepdf.Pdf, size: pikepdf.Rectangle) -> None:

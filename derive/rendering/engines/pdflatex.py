@@ -22,6 +22,7 @@ _PACKAGES = (
     *("geometry", "lmodern", "amsmath", "amssymb", "array", "booktabs", "longtable"),
     *("graphicx", "xcolor", "colortbl", "pgfcore"),
 )
+_SINCE_2020 = "atbegshi-ltx"  # came with the hooks that our preamble uses
 _LARGEST_BATCH = 100
 _SECONDS = 60
 _SECONDS_PER_MEGABYTE = 60
@@ -53,15 +54,18 @@ def missing() -> str | None:
         return "pdfLaTeX is not installed"
     finder = shutil.which("kpsewhich")
     absent = _absent_packages(finder) if finder else ()
+    if _SINCE_2020 in absent:
+        return "the installed LaTeX is older than October 2020"
     return f"pdfLaTeX lacks these packages: {', '.join(absent)}" if absent else None
 
 
 @cache
 def _absent_packages(finder: str) -> tuple[str, ...]:
-    command = [finder, *(f"{package}.sty" for package in _PACKAGES)]
+    wanted = (*_PACKAGES, _SINCE_2020)
+    command = [finder, *(f"{package}.sty" for package in wanted)]
     paths = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     found = {Path(path).stem for path in paths.splitlines()}
-    return tuple(package for package in _PACKAGES if package not in found)
+    return tuple(package for package in wanted if package not in found)
 
 
 def compile_latex(sources: Sequence[str], titles: Sequence[str], theme: Theme) -> list[bytes]:

@@ -42,7 +42,10 @@ class _TypstWriter(PrintWriter):
             math = to_typst(run.formula).strip()
             math = f"#box(inset: (y: 2.5pt), $display({math})$)" if run.display else f"${math}$"
             return math if run.scale == 1 else f"#shrunk({number(run.scale, 3)})[{math}]"
-        return "#linebreak()" if isinstance(run, LineBreak) else "#box()"
+        if isinstance(run, LineBreak):
+            return "#linebreak()"
+        # Typst leaves no space before a sign that starts a formula.
+        return "#box(width: 0.22em)" if run.in_formula else "#box()"
 
 
 def _styled(text: Text) -> str:

@@ -73,7 +73,7 @@ def _shelves(panels: list[Panel], area: Area) -> Iterator[Placed]:
     if isinstance(panels[0].body, Picture) and (rows := _rows_beside(panels[0], panels[1:], area)):
         yield _shelf(panels[0], rows)
         panels = panels[1 + sum(map(len, rows)) :]
-    for row in _rows(panels, area.width):
+    for row in _even_rows(panels, area.width):
         yield _shelf(None, [row])
 
 
@@ -82,11 +82,23 @@ def _rows_beside(picture: Panel, others: list[Panel], area: Area) -> list[tuple[
     fitting = next((i for i, panel in enumerate(others) if panel.width > room), len(others))
     rows = list(_rows(others[:fitting], room))
     if fitting == len(others) and _height(rows) <= picture.height + _OVERHANG:
-        return rows
+        return _even_rows(others, room)
     count = 1
     while count < len(rows) and _height(rows[: count + 1]) <= 1.15 * picture.height:
         count += 1
     return rows[:count]
+
+
+def _even_rows(panels: Sequence[Panel], width: float) -> list[tuple[Panel, ...]]:
+    """The narrowest rows that take no more height, so that no table is left over on its own."""
+    rows = list(_rows(panels, width))
+    while len(rows) > 1:
+        widest = max(map(_width, rows))
+        narrower = list(_rows(panels, widest))
+        if max(map(_width, narrower)) >= widest or _height(narrower) > _height(rows):
+            break
+        rows = narrower
+    return rows
 
 
 def _rows(panels: Sequence[Panel], width: float) -> Iterator[tuple[Panel, ...]]:

@@ -28,6 +28,7 @@ _NARROWEST = 150.0  # lists nested deeper than this allows are indented no furth
 # Shares of the page's height.
 _MOST_KEPT = 0.92
 _MOST_KEPT_FOR_LOOKS = 0.6
+_MOST_KEPT_WITH_ANSWER = 0.25
 _TALLEST_FRAME = 0.5
 _TALLEST_ROOM = 0.75
 
@@ -42,7 +43,7 @@ def lay_out(document: b.Document) -> p.Page:
     title_width = area.width - _LOGO_ROOM
     variant = document.variant and f"variant {document.variant}"
     named = (document.student, document.course, document.title)
-    running_title = shortened(clean(" · ".join(filter(None, named))), 0.55 * area.width / 9.3)
+    running_title = shortened(clean(" · ".join(filter(None, named))), 0.64 * area.width / 9)
     return p.Page(
         document,
         clean(", ".join(filter(None, (document.title, document.subtitle, variant)))),
@@ -208,8 +209,12 @@ def _most_kept(item: p.Item, following: p.Item, above_room: bool) -> float:
     if isinstance(item, p.Prompt) or (isinstance(item, p.Passage) and item.caption):
         return _MOST_KEPT
     if isinstance(item, p.Passage):
-        stands_alone = isinstance(following, p.Passage | p.Headline) or (
-            isinstance(following, p.Hanging) and following.is_part
-        )
-        return 0 if stands_alone else _MOST_KEPT_FOR_LOOKS
-    return 0.25 if isinstance(following, p.Frame) else 0
+        return 0 if _starts_afresh(following) else _MOST_KEPT_FOR_LOOKS
+    return _MOST_KEPT_WITH_ANSWER if isinstance(following, p.Frame) else 0
+
+
+def _starts_afresh(item: p.Item) -> bool:
+    """Whether it can do without the paragraph above it, which introduces anything else."""
+    if isinstance(item, p.Passage):
+        return not item.caption
+    return isinstance(item, p.Headline) or (isinstance(item, p.Hanging) and item.is_part)

@@ -48,6 +48,8 @@ class InlineMath:
 class Seam:
     """A place inside a long word or formula where the line may break."""
 
+    in_formula: bool = False
+
 
 Run: TypeAlias = Text | InlineMath | LineBreak | Seam
 
@@ -137,7 +139,7 @@ class TableRow:
 @dataclass(frozen=True)
 class Tabular:
     columns: tuple[Column, ...]
-    header: tuple[TableRow, ...]  # one row, or none
+    header: tuple[TableRow, ...]
     rows: tuple[TableRow, ...]
     footer: tuple[TableRow, ...]
     keys: int
@@ -172,7 +174,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Shelf:
-    """Rows of panels, perhaps with a picture to their left. It stays on one page."""
+    """One row of panels, or a picture with several rows beside it. It stays on one page."""
 
     picture: Panel | None
     rows: tuple[tuple[Panel, ...], ...]

@@ -18,6 +18,7 @@ SAFETY = 0.96  # the share of a width that an estimate may fill
 _BOLD = 1.16
 _SPACES = re.compile(r"[^\S\u00a0]+")
 _WORDS = re.compile(r"[^ ]+| ")
+_SPACED_WORDS = re.compile(r"[^ ]+ *| +")
 
 
 @lru_cache(maxsize=16384)
@@ -106,7 +107,7 @@ def _pieces(run: Run, wide: float, ems: float) -> Iterator[Run]:
     elif isinstance(run, InlineMath):
         for index, piece in enumerate(break_inline(run.formula, ems)):
             if index:
-                yield Seam()
+                yield Seam(in_formula=True)
             scale = min(1, ems / max(measure.width(piece, display=run.display), 0.1))
             yield InlineMath(piece, run.display, scale)
 
@@ -154,6 +155,24 @@ def _with_seams(runs: list[Run], ems: float) -> tuple[Run, ...]:
 
 def fit(line: Line, width: float, size: float) -> Prose:
     return Measured(line).fitted(width, size)
+
+
+def portions(prose: Prose, tallest: float) -> list[Prose]:
+    """The text in parts of about equal length, none of them taller than `tallest`."""
+    count = ceil(prose.height / tallest)
+    if count <= 1:
+        return [prose]
+    words: list[Run] = []
+    for run in prose.runs:
+        if isinstance(run, Text):
+            words += [replace(run, text=word) for word in _SPACED_WORDS.findall(run.text)]
+        else:
+            words.append(run)
+    step = ceil(len(words) / count)
+    return [
+        Prose(tuple(words[start : start + step]), prose.height / count, prose.width)
+        for start in range(0, len(words), step)
+    ]
 
 
 def shortened(text: str, ems: float) -> str:

@@ -1,6 +1,7 @@
 """Fits a table to the line: first by wrapping text, then by smaller type, then by splitting it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from math import ceil
 
 from derive.rendering.blocks import Table
@@ -9,10 +10,11 @@ from derive.rendering.writers.printing.placed import (
     LEADING,
     TABLE_SIZE,
     Column,
+    Prose,
     TableRow,
     Tabular,
 )
-from derive.rendering.writers.printing.prose import Measured
+from derive.rendering.writers.printing.prose import Measured, portions
 
 # Each type size, and the points to an em of its letters: TeX's small fonts are cut wider.
 _EMS_BY_SIZE = {TABLE_SIZE: 10.0, 9.0: 9.3, 8.0: 8.55}
@@ -20,6 +22,7 @@ _SPLIT_SIZE = 9.0
 _NARROWEST_TEXT = 8.0  # ems
 _WIDEST_FLOOR = 0.33  # of the line; a wider formula breaks
 _WIDEST_KEYS = 0.6  # of the line; wider key columns are not repeated
+_TALLEST_ROW = 300.0
 _ROW_PADDING = 0.3  # ems
 
 
@@ -91,13 +94,12 @@ class _Cells:
         columns = {
             index: self._column(index, ems, em) for index, ems in zip(chosen, widths, strict=True)
         }
-        rows = tuple(self._row(number, columns, em) for number in range(len(self.rows)))
         end = self.headers + len(self.table.rows)
         return Tabular(
             tuple(columns.values()),
-            header=rows[: self.headers],
-            rows=rows[self.headers : end],
-            footer=rows[end:],
+            header=self._rows(range(self.headers), columns, em),
+            rows=self._rows(range(self.headers, end), columns, em),
+            footer=self._rows(range(end, len(self.rows)), columns, em),
             keys=keys if keys < len(chosen) else 0,
             size=size,
         )
@@ -106,17 +108,19 @@ class _Cells:
         wraps = ems < self.naturals[index] - 1e-6 or self.has_breaks[index]
         return Column(ems * em, self.table.align[index : index + 1].strip() or "c", wraps)
 
-    def _row(self, number: int, columns: dict[int, Column], em: float) -> TableRow:
+    def _rows(self, numbers: range, columns: dict[int, Column], em: float) -> tuple[TableRow, ...]:
+        return tuple(row for number in numbers for row in self._row(number, columns, em))
+
+    def _row(self, number: int, columns: dict[int, Column], em: float) -> Iterator[TableRow]:
+        """A row cannot cross pages, so a very tall one is set as several."""
         row = self.rows[number]
-        cells = tuple(row[index].fitted(column.width, em) for index, column in columns.items())
         depth = max(row[index].depth for index in columns)
-        return TableRow(
-            cells,
-            height=max(cell.height for cell in cells)
-            + (1 if depth == LEADING else 2) * _ROW_PADDING * em,
-            strut=(depth + 2 * _ROW_PADDING) * em if depth > LEADING + 0.2 else 0,
-            marked=number - self.headers in self.table.marked,
-        )
+        strut = (depth + 2 * _ROW_PADDING) * em if depth > LEADING + 0.2 else 0
+        marked = number - self.headers in self.table.marked
+        parts = [portions(row[i].fitted(c.width, em), _TALLEST_ROW) for i, c in columns.items()]
+        for cells in zip_longest(*parts, fillvalue=Prose()):
+            height = max(cell.height for cell in cells) + _ROW_PADDING * em
+            yield TableRow(cells, max(height, strut), strut, marked)
 
 
 def _share(room: float, floors: list[float], naturals: list[float]) -> list[float]:

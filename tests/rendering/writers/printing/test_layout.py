@@ -18,6 +18,11 @@ def test_tables_stand_beside_a_graph_and_then_below_it():
     assert [len(row) for shelf in (first, *below) for row in shelf.rows] == [2, 3, 3]
 
 
+def test_no_table_is_left_over_on_a_row_of_its_own():
+    shelves = items(b.Gallery(tuple(hard.cpt(child, "BE") for child in "ACDF")))
+    assert [len(shelf.rows[0]) for shelf in shelves] == [2, 2]
+
+
 def test_a_wide_drawing_shrinks_to_the_line():
     (shelf,) = items(hard.graph(8))
     assert AREA.width - 2 < shelf.rows_width <= AREA.width

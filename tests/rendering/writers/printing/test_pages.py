@@ -12,7 +12,7 @@ from derive.rendering.engines import make_pdfs
 from derive.rendering.inlines import LineBreak, Text
 from tests import hard_pages as hard
 from tests.hard_pages import line, say
-from tests.pages import ink_in_margins, overfull_lines, page_texts, pdf_text
+from tests.pages import ink_in_margins, overfull_lines, page_texts, pdf_text, word_widths
 
 pytestmark = pytest.mark.parametrize(
     "engine", [pytest.param("latex", marks=pytest.mark.pdflatex), "typst"]
@@ -159,3 +159,18 @@ def test_any_mixture_of_blocks_fits(engine):
         assert overfull_lines(documents) == []
     else:
         assert [ink for pdf in make_pdfs(documents, engine) for ink in ink_in_margins(pdf)] == []
+
+
+def test_a_cell_taller_than_a_page_is_printed_whole(engine):
+    words = [f"w{number}" for number in range(2000)]
+    table = b.Table((line("Class"), line("Text")), ((line("spam"), line(" ".join(words))),))
+    (pdf,) = make_pdfs([b.Document("T", (table,))], engine)
+    assert re.findall(r"w\d+", pdf_text(pdf)) == words
+    assert ink_in_margins(pdf) == []
+
+
+def test_hyphens_do_not_join_into_a_dash(engine):
+    # A ligature copies out of the PDF as its letters, so only its width gives it away.
+    widths = word_widths(make_pdfs([b.Document("T", (say("m-m m--m m---m"),))], engine)[0])
+    hyphen = widths["m--m"] - widths["m-m"]
+    assert widths["m---m"] - widths["m--m"] == pytest.approx(hyphen, abs=0.1)
