@@ -9,13 +9,15 @@ from derive.assignments.drawing import Drawer
 from derive.assignments.file import Assignment, Recipe
 from derive.assignments.screening import work
 
+_NUMERIC_KINDS = ("number", "numbers", "best", "distributions", "table")
+
 
 @dataclass(frozen=True)
 class ProblemAudit:
     id: str
     draws: int
     distinct: int
-    """Different sets of answers to the problem's parts."""
+    """Different sets of answers: to the numeric parts, or to all if there are none."""
     shared: Fraction
     """The share of students whose answers are all the same as some other student's."""
     work: tuple[int, int, int]
@@ -31,7 +33,9 @@ def audit_problem(assignment: Assignment, recipe: Recipe, draws: int) -> Problem
     amounts = []
     for variant in range(1, draws + 1):
         solved = drawer.problem(recipe, str(variant))
-        answers[json.dumps([part.answer for part in solved.record.parts])] += 1
+        parts = solved.record.parts
+        numeric = [part for part in parts if part.kind in _NUMERIC_KINDS]
+        answers[json.dumps([part.answer for part in numeric or parts])] += 1
         rejections += solved.rejections
         amounts.append(sum(work(derivation) for derivation in solved.derivations if derivation))
     amounts.sort()

@@ -20,7 +20,8 @@ _Found = TypeVar("_Found")
 
 # In twentieths: the range of a variable's chance when none of its causes is at work.
 _BASE_RATES = {"rare": (1, 6), "even": (7, 13), "common": (14, 19)}
-_LEAST_EFFECT = 2
+_LEAST_SPREAD = 6  # between a table's lowest and highest entry
+_TABLES_TRIED = 4
 
 
 class _Node(Section):
@@ -66,8 +67,8 @@ class Scene:
     @property
     def text(self) -> str:
         """The setting, and what each variable means."""
-        meanings = "; ".join(f"${name}$, {self.clause(name)}" for name in self.names)
-        return f"{self._story.setting} Each variable is true or false: {meanings}."
+        meanings = _listed([f"${name}$ ({self.clause(name)})" for name in self.names])
+        return f"{self._story.setting} The Boolean variables are {meanings}."
 
     def raises(self, cause: str, effect: str) -> bool:
         return cause in self._story.variables[effect].raised
@@ -82,8 +83,7 @@ class Scene:
 
     def in_words(self, states: Mapping[str, bool]) -> str:
         """Such as "it rains and traffic flows"."""
-        *others, last = (self.clause(name, holds) for name, holds in states.items())
-        return f"{', '.join(others)} and {last}" if others else last
+        return _listed([self.clause(name, holds) for name, holds in states.items()])
 
     def bare_model(self) -> dict[str, object]:
         return self._model(dict.fromkeys(self.names))
@@ -100,26 +100,33 @@ class Scene:
         return {"kind": "bayes-net", "variables": variables}
 
     def _table(self, name: str, chance: Chance) -> object:
-        """Multiples of 0.05 in which each cause moves the chance its own way, whatever the other."""
+        """Multiples of 0.05. Each cause moves the chance its own way, whatever the other does."""
         node, parents = self._story.variables[name], self.parents[name]
         low, high = _BASE_RATES[node.rate]
         if not parents:
             return _decimal(chance.choice([n for n in range(low, high + 3) if n < 20 and n != 10]))
         rows = list(product((True, False), repeat=len(parents)))
         favourable = [
-            tuple(s == self.raises(p, name) for p, s in zip(parents, row, strict=True))
+            [state == self.raises(parent, name) for parent, state in zip(parents, row, strict=True)]
             for row in rows
         ]
-        while True:
-            drawn = sorted(chance.sample(range(1, 20), len(rows)))
-            middle = chance.shuffled(drawn[1:-1])
-            table = {
-                row: drawn[-1] if all(good) else middle.pop() if any(good) else drawn[0]
-                for row, good in zip(rows, favourable, strict=True)
-            }
-            clear = min(drawn[1] - drawn[0], drawn[-1] - drawn[-2]) >= _LEAST_EFFECT
-            if clear and drawn[-1] - drawn[0] >= 7 and low - 3 <= table[rows[-1]] <= high + 1:
-                return {row: _decimal(twentieths) for row, twentieths in table.items()}
+        # Of a few clear tables, the one that is nearest the story's rate with no cause at work.
+        tables = [_monotone(favourable, chance) for _ in range(_TABLES_TRIED)]
+        best = min(tables, key=lambda table: max(0, low - table[-1], table[-1] - high))
+        return dict(zip(rows, map(_decimal, best), strict=True))
+
+
+def _monotone(favourable: Sequence[Sequence[bool]], chance: Chance) -> list[int]:
+    """Twentieths for each row: the more of its causes favour the variable, the higher."""
+    lowest = chance.integer(1, 19 - _LEAST_SPREAD)
+    highest = chance.integer(lowest + _LEAST_SPREAD, 19)
+    middle = chance.sample(range(lowest + 2, highest - 1), len(favourable) - 2)
+    return [highest if all(row) else middle.pop() if any(row) else lowest for row in favourable]
+
+
+def _listed(phrases: Sequence[str]) -> str:
+    *others, last = phrases
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _decimal(twentieths: int) -> float:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from math import ceil
 from pathlib import Path
 
 from derive.assignments.file import Assignment, read_assignment
@@ -33,8 +32,9 @@ from derive.rendering.writers.latex import logo_name
 
 KEY_FILE = "key.json"
 
-# Starting a worker or pdfLaTeX costs as much as a few students; a long batch stalls the progress.
-_SMALLEST_BATCH, _LARGEST_BATCH = 6, 25
+# Enough to pay for starting pdfLaTeX. A batch's PDFs share font subsets, so a size that varied
+# with the number of cores would make their bytes vary too.
+_BATCH_SIZE = 10
 
 
 @dataclass(frozen=True)
@@ -75,15 +75,14 @@ def build(order: Order, progress: Callable[[int, int], None]) -> Build:
         theme = _theme(source.cover, order.source.parent, staged)
         place = Place(str(order.source)) if isinstance(source, Key) else source.place
         press = Press(source.cover, place, theme, order.engine, order.html, staged)
-        jobs = order.jobs or cores()
-        batches = _batches(press, source, students, jobs)
+        batches = _batches(press, source, students)
         built = {student.id for student in students}
         lost = [s for s in enrolled if s.id not in built and not _homework(folder, s).is_file()]
         if lost and (holder := source if isinstance(source, Key) else earlier):
-            batches += _batches(press, holder, lost, jobs)
+            batches += _batches(press, holder, lost)
         printed: dict[str, Printed] = {}
         progress(0, len(students) + len(lost))
-        with closing(run_all(print_batch, batches, jobs)) as results:
+        with closing(run_all(print_batch, batches, order.jobs or cores())) as results:
             for each in (each for result in results for each in result):
                 id = each.variant.id
                 if id in old and not order.force:
@@ -132,13 +131,8 @@ def _students(
     return list({s.id: s for s in classes.students_of(earlier) + only}.values()), only
 
 
-def _batches(
-    press: Press, source: Assignment | Key, students: Sequence[Student], jobs: int
-) -> list[Batch]:
-    """As many for each worker, and of about one size, so that all finish together."""
-    rounds = ceil(len(students) / (jobs * _LARGEST_BATCH))
-    size = max(_SMALLEST_BATCH, ceil(len(students) / (jobs * rounds)))
-    groups = (students[start : start + size] for start in range(0, len(students), size))
+def _batches(press: Press, source: Assignment | Key, students: Sequence[Student]) -> list[Batch]:
+    groups = (students[at : at + _BATCH_SIZE] for at in range(0, len(students), _BATCH_SIZE))
     return [
         Batch(press, source.of([s.id for s in group]) if isinstance(source, Key) else source, group)
         for group in groups

@@ -61,7 +61,8 @@ class ProblemPages:
                 worked=derivation is not None,
             )
             worked = self.narrator.solution(derivation) if derivation else ()
-            solutions.append(worked + self.narrator.wording.step(own))
+            opening = self.narrator.wording.step(step("paper.solution"))
+            solutions.append(_run_on(opening, worked + self.narrator.wording.step(own)))
         return solutions
 
     @property

@@ -75,3 +75,39 @@
     A: {true: the bank raises an alert, false: the bank raises no alert, rate: rare, raised: [F, L]}
     B: {true: the card is blocked, false: the card stays open, rate: rare, raised: [A, W]}
     C: {true: the owner calls the bank, false: the owner does not call, rate: rare, raised: [B]}
+- title: Exam week
+  setting: A student sits the final exam of a course.
+  variables:
+    J: {true: the student has a job, false: the student has no job, rate: even}
+    N: {true: the neighbors are noisy, false: the neighbors are quiet, rate: rare}
+    L: {true: the student went to the lectures, false: the student skipped the lectures, rate: common, lowered: [J]}
+    R: {true: the student is rested, false: the student is tired, rate: common, lowered: [J, N]}
+    U: {true: the student understands the material, false: the student is confused, rate: rare, raised: [L]}
+    H: {true: the homework was right, false: the homework was wrong, rate: rare, raised: [U]}
+    C: {true: the student drinks coffee, false: the student drinks no coffee, rate: common, lowered: [R]}
+    E: {true: the exam goes well, false: the exam goes badly, rate: rare, raised: [R, U]}
+    G: {true: the final grade is high, false: the final grade is low, rate: rare, raised: [H, E]}
+- title: The bakery
+  setting: A baker takes the morning’s bread out of the oven.
+  variables:
+    Y: {true: the yeast is fresh, false: the yeast is old, rate: common}
+    K: {true: the kitchen is cold, false: the kitchen is warm, rate: rare}
+    H: {true: the oven runs hot, false: the oven runs true, rate: rare}
+    D: {true: the dough rises, false: the dough stays flat, rate: even, raised: [Y], lowered: [K]}
+    B: {true: the crust burns, false: the crust does not burn, rate: rare, raised: [H]}
+    L: {true: the loaves are light, false: the loaves are dense, rate: rare, raised: [D]}
+    A: {true: the smoke alarm sounds, false: the smoke alarm is silent, rate: rare, raised: [B]}
+    S: {true: the bread sells out, false: some bread is left, rate: even, raised: [L], lowered: [B]}
+    C: {true: the shop closes early, false: the shop stays open, rate: rare, raised: [S, A]}
+- title: At the airport
+  setting: A traveler has a flight with one connection.
+  variables:
+    S: {true: there is a storm, false: the weather is calm, rate: rare}
+    H: {true: it is a holiday, false: it is a working day, rate: rare}
+    T: {true: the plane has a fault, false: the plane has no fault, rate: rare}
+    C: {true: the airport is crowded, false: the airport is quiet, rate: rare, raised: [S, H]}
+    D: {true: the flight is delayed, false: the flight is on time, rate: rare, raised: [S, T]}
+    Q: {true: the lines are long, false: the lines are short, rate: rare, raised: [C]}
+    M: {true: the traveler misses the connection, false: the traveler makes the connection, rate: rare, raised: [D]}
+    B: {true: the bag is lost, false: the bag arrives, rate: rare, raised: [C, M]}
+    R: {true: the traveler asks for a refund, false: the traveler asks for no refund, rate: rare, raised: [M, B]}

@@ -24,7 +24,7 @@ def sample(draw: Draw) -> Problem:
         f"P({question.target} | {events(evidence)})",
         f"We learn that {scene.in_words(evidence)}, and want to know whether "
         f"{scene.clause(question.target)}.",
-        hint="Say which variables, if any, are irrelevant, and define and tabulate each new factor.",
+        hint="Drop any irrelevant variable first. Define and tabulate each new factor.",
         order=question.hidden,
         weight=4,
     )
