@@ -9,7 +9,7 @@ import sympy
 from derive.errors import InputError
 from derive.exact.chance import Chance
 from derive.exact.events import Assignment, Variable, assignments, events_for
-from derive.exact.expressions import Node, Prob, Value
+from derive.exact.expressions import Node, Prob, State, Value
 from derive.exact.values import ONE, Exact, typed_text
 from derive.models.factors import size_of
 from derive.reading.places import Data
@@ -26,6 +26,7 @@ class Table:
     parents: tuple[Variable, ...]
     rows: Mapping[tuple[str, ...], Row]  # in the order of `assignments(parents)`
     decimal: bool = True  # typed in decimals, not fractions
+    undefined: tuple[tuple[str, ...], ...] = ()  # rows with no data; symbols stand in for them
 
     @property
     def blank(self) -> bool:
@@ -53,15 +54,28 @@ class Table:
         *given, event = events_for(self.scope, known, bound)
         return Prob((event,), tuple(given))
 
+    def why_undefined(self, key: tuple[str, ...]) -> str:
+        given = ", ".join(f"{v.name}={state}" for v, state in zip(self.parents, key, strict=True))
+        name = self.variable.name
+        return (
+            f"no record gives {name} with {given}, so P({name} | {given}) is undefined. "
+            "Add records, or set 'smoothing'."
+        )
+
     def header(self) -> list[Node]:
         """The parents, then a heading for each state that is shown."""
         return [*self.parents, *(self.term({self.variable: state}) for state in self._shown)]
 
     def body(self) -> list[list[Node]]:
         return [
-            [*events_for(at, at), *(self.entry(at | {self.variable: s}) for s in self._shown)]
+            [*events_for(at, at), *(self._cell(at, state) for state in self._shown)]
             for at in assignments(self.parents)
         ]
+
+    def _cell(self, at: dict[Variable, str], state: str) -> Node:
+        if tuple(at.values()) in self.undefined:
+            return State("undefined")
+        return self.entry(at | {self.variable: state})
 
     @property
     def _shown(self) -> tuple[str, ...]:

@@ -64,3 +64,8 @@ def misshapen(model: Model, question: Question) -> InputError:
     """The error for a question whose arguments do not fit it."""
     example = _ENTRIES[model.kind][question.name].example
     return InputError(f"cannot read the question '{question}'. Write it like {example}.")
+
+
+def refuse_method(question: Question, options: Options) -> None:
+    if options.method or options.order:
+        raise InputError(f"'{question}' has one way to be worked, so it takes no method or order.")

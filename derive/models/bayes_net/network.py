@@ -2,27 +2,38 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import networkx
 
 from derive.errors import InputError
 from derive.exact.chance import Chance
 from derive.exact.events import Assignment, Variable, events_for
-from derive.exact.expressions import Equation, Prob, equation, mul
+from derive.exact.expressions import Equation, Independence, Prob, equation, mul
 from derive.exact.values import ONE, Exact
+from derive.models.bayes_net.assertions import Ordering
 from derive.models.elimination import marginal
 from derive.models.factors import NESTED, Arithmetic, Factor, arithmetic_for
 from derive.models.model import Model
 from derive.models.tables import Table
 from derive.reading.places import Data
 
+if TYPE_CHECKING:
+    from derive.models.bayes_net.counting import Counts
+
 
 class Network(Model):
     kind = "bayes-net"
-    views = ("legend", "graph", "tables", "joint")
+    views = ("legend", "graph", "tables", "joint", "assertions", "nodes", "data")
     default_views = ("legend", "graph", "tables")
 
-    def __init__(self, tables: Sequence[Table], source: dict[str, Data] | None = None) -> None:
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        source: dict[str, Data] | None = None,
+        ordering: Ordering | None = None,
+        counts: "Counts | None" = None,
+    ) -> None:
         """Without a source, this is another model's shape as a network, and is never stored."""
         self.tables = {table.variable: table for table in tables}
         self.variables = tuple(self.tables)
@@ -34,6 +45,17 @@ class Network(Model):
         self.graph.add_edges_from((p, t.variable) for t in tables for p in t.parents)
         self.order = self._parents_first()
         self._factors: dict[Variable, Factor] = {}
+        self.ordering, self.counts = ordering, counts
+        self.default_views = self._as_given()  # type: ignore[misc]
+
+    def _as_given(self) -> tuple[str, ...]:
+        """The views that match the file, and so leave what follows from it to be asked."""
+        if self.counts and self.counts.listable:
+            return ("legend", "graph", "data")
+        bare = all(table.blank for table in self.tables.values())
+        if bare and (self.ordering or self.source.get("joint")):
+            return ("legend", "assertions" if self.ordering else "joint")
+        return Network.default_views
 
     def _parents_first(self) -> tuple[Variable, ...]:
         position = {variable: index for index, variable in enumerate(self.variables)}
@@ -78,6 +100,35 @@ class Network(Model):
     def probabilities(self) -> Iterable[Exact]:
         return (entry for table in self.tables.values() for entry in table.entries())
 
+    def positives(self) -> Iterable[Exact]:
+        return (self.counts.k,) if self.counts else ()
+
+    def require_data(self, values: Iterable[Exact]) -> None:
+        """Refuses values that depend on a row for which there are no data."""
+        if self.counts is None:
+            return
+        symbols = {symbol for value in values for symbol in value.free_symbols}
+        for table in self.tables.values():
+            for key in table.undefined:
+                if any(entry.free_symbols & symbols for entry in table.rows[key]):
+                    raise InputError(f"this needs a row without data: {table.why_undefined(key)}")
+
+    def counted(self) -> "Counts":
+        if self.counts is None:
+            raise InputError("this network has no 'data' to estimate its tables from.")
+        return self.counts
+
+    def assertions(self) -> list[Independence]:
+        """Those that the file makes or, if it gives the graph, those that the graph makes."""
+        if self.ordering:
+            variables = {variable.name: variable for variable in self.variables}
+            return [assertion.about(variables) for assertion in self.ordering.assertions]
+        return [
+            Independence((variable,), others, self.parents[variable])
+            for index, variable in enumerate(self.order)
+            if (others := tuple(v for v in self.order[:index] if v not in self.parents[variable]))
+        ]
+
     @property
     def ordered_tables(self) -> list[Table]:
         return [self.tables[variable] for variable in self.order]
@@ -90,6 +141,8 @@ class Network(Model):
         return self
 
     def redrawn(self, chance: Chance) -> dict[str, Data]:
+        if self.counts:
+            return self.source | {"data": self.counts.redrawn(chance).inline()}
         variables: dict[str, Data] = {}
         for variable, table in self.tables.items():
             variables[variable.name] = {
@@ -98,4 +151,5 @@ class Network(Model):
                 "parents": [parent.name for parent in table.parents],
                 "p": table.redrawn(chance),
             }
-        return {"kind": self.kind, "variables": variables}
+        asserted = {key: self.source[key] for key in ("order", "independent") if key in self.source}
+        return {"kind": self.kind, "variables": variables, **asserted}

@@ -1,5 +1,29 @@
 """Questions about Bayesian networks. Importing a module registers its solvers."""
 
-from derive.solvers.bayes_net import factorization, probability, threshold
+from derive.solvers.bayes_net import (
+    blanket,
+    estimates,
+    explaining_away,
+    factorization,
+    independence,
+    most_likely,
+    orders,
+    probability,
+    propagation,
+    structure,
+    threshold,
+)
 
-__all__ = ["factorization", "probability", "threshold"]
+__all__ = [
+    "blanket",
+    "estimates",
+    "explaining_away",
+    "factorization",
+    "independence",
+    "most_likely",
+    "orders",
+    "probability",
+    "propagation",
+    "structure",
+    "threshold",
+]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable, assignments, events_for
 from derive.exact.expressions import Named, Node, Value, add, equation, integer, mul, summed
-from derive.models.elimination import Stage, choose_order, plan, run, symbolic_terms
+from derive.models.elimination import Scope, Stage, choose_order, plan, run, symbolic_terms
 from derive.models.factors import NESTED, Factor, size_of
 from derive.models.model import Model
-from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Joint, Worked
+from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Sum, Worked
 from derive.solvers.derivation import Step, step
 from derive.solvers.registry import Options
 
@@ -17,15 +17,13 @@ MOST_ENTRIES_SHOWN = 256  # in all the products together
 MOST_TERMS_SHOWN = 200  # in a symbolic value
 
 
-def eliminate(joint: Joint, options: Options) -> Worked:
+def eliminate(joint: Sum, options: Options) -> Worked:
     factors = joint.factors()
     scopes = [factor.scope for factor in factors]
     named = given_order(joint.network, options.order, joint.free, joint.known)
     order = [variable for variable in named if variable in joint.hidden]
-    if rest := [variable for variable in joint.hidden if variable not in order]:
-        stages = plan(scopes, order)
-        live = stages[-1].uses
-        order += choose_order([[*scopes, *(s.scope for s in stages)][n] for n in live], rest)
+    rest = [variable for variable in joint.hidden if variable not in order]
+    order = completed(scopes, order, rest)
     stages = plan(scopes, order)
     work = _Elimination(joint, stages, run(factors, stages))
     steps = [
@@ -48,6 +46,15 @@ def eliminate(joint: Joint, options: Options) -> Worked:
     return Worked(steps, work.factors[-1].arranged(joint.free))
 
 
+def completed(
+    scopes: Sequence[Scope], order: Sequence[Variable], rest: Sequence[Variable]
+) -> list[Variable]:
+    """The order, and after it the rest in a good one."""
+    stages = plan(scopes, order)
+    made = [*scopes, *(stage.scope for stage in stages)]
+    return [*order, *choose_order([made[number] for number in stages[-1].uses], rest)]
+
+
 def given_order(
     model: Model, names: Sequence[str], asked: Sequence[Variable], observed: Assignment
 ) -> list[Variable]:
@@ -68,7 +75,7 @@ def given_order(
 class _Elimination:
     """A finished elimination. Factors are numbered: the tables first, then each stage's result."""
 
-    joint: Joint
+    joint: Sum
     stages: Sequence[Stage]
     factors: Sequence[Factor]
 
@@ -81,7 +88,7 @@ class _Elimination:
         )
 
     def stage(self, index: int) -> Step:
-        stage, number = self.stages[index], len(self.joint.relevant) + index
+        stage, number = self.stages[index], len(self.joint.tables) + index
         body = mul(self._term(n, {}, stage.summed) for n in stage.uses)
         rows = []
         for at in assignments(stage.scope):
@@ -122,15 +129,15 @@ class _Elimination:
 
     def _term(self, number: int, at: Assignment, bound: tuple[Variable, ...] = ()) -> Node:
         """A factor by name: P(a | B, E), or f_1(B, E)."""
-        relevant = self.joint.relevant
-        if number < len(relevant):
-            table = self.joint.network.tables[relevant[number]]
-            return table.term({**at, **self.joint.known}, bound)
-        index = number - len(relevant)
-        return Named("f", (integer(index + 1),), events_for(self.stages[index].scope, at, bound))
+        tables = self.joint.tables
+        if number < len(tables):
+            return tables[number].term({**at, **self.joint.known}, bound)
+        index = number - len(tables)
+        arguments = events_for(self.stages[index].scope, at, bound)
+        return Named(self.joint.letter, (integer(index + 1),), arguments)
 
     def _entry(self, number: int, at: Assignment) -> Node:
-        network, relevant = self.joint.network, self.joint.relevant
-        if number < len(relevant):
-            return network.tables[relevant[number]].entry({**at, **self.joint.known})
+        network, tables = self.joint.network, self.joint.tables
+        if number < len(tables):
+            return tables[number].entry({**at, **self.joint.known})
         return Value(self.factors[number].value(at), network.decimal)

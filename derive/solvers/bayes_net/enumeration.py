@@ -5,7 +5,7 @@ from derive.exact.events import Assignment, assignments, events_for
 from derive.exact.expressions import Node, Value, add, equation, mul
 from derive.models.elimination import Stage, run
 from derive.models.factors import Factor, product, size_of
-from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Joint, Worked
+from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Sum, Worked
 from derive.solvers.derivation import Step, step
 from derive.solvers.registry import Options
 
@@ -13,7 +13,7 @@ MOST_PRODUCTS_SHOWN = 64
 MOST_TERMS_WITHOUT_TABLE = 3
 
 
-def enumerate_joint(joint: Joint, options: Options) -> Worked:
+def enumerate_joint(joint: Sum, options: Options) -> Worked:
     if options.order:
         raise InputError("an order is for the method 'elimination'; enumeration has none.")
     factors = joint.factors()
@@ -44,7 +44,7 @@ def enumerate_joint(joint: Joint, options: Options) -> Worked:
     return Worked(steps, total)
 
 
-def _written_out(joint: Joint, case: Assignment, full: Factor, total: Factor) -> Node:
+def _written_out(joint: Sum, case: Assignment, full: Factor, total: Factor) -> Node:
     """The sum in symbols, the numbers in the same order, each product, and the total."""
     decimal = joint.network.decimal
     rows = [{**case, **hidden} for hidden in assignments(joint.hidden)]
@@ -57,7 +57,7 @@ def _written_out(joint: Joint, case: Assignment, full: Factor, total: Factor) ->
     )
 
 
-def _tabulated(joint: Joint, case: Assignment, full: Factor, total: Factor) -> Step:
+def _tabulated(joint: Sum, case: Assignment, full: Factor, total: Factor) -> Step:
     """A row for each hidden assignment and a column for each factor."""
     decimal = joint.network.decimal
     hidden = list(assignments(joint.hidden))

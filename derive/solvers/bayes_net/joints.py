@@ -1,5 +1,6 @@
 """What the methods share: each works out P(free, known) from the tables that matter."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,47 +8,80 @@ from functools import cached_property
 from derive.exact.events import Assignment, Variable, events_for
 from derive.exact.expressions import Equation, Node, Prob, equation, integer, mul, summed
 from derive.models.bayes_net import Network
+from derive.models.factor_graph import FactorGraph, Potential
 from derive.models.factors import Factor
+from derive.models.tables import Table
 from derive.solvers.derivation import Step, step
 
 MOST_FACTORS_SHOWN = 14
 
 
 @dataclass(frozen=True)
-class Joint:
-    """P(free, known) in a network: the quantity that a method has to work out."""
+class Sum(ABC):
+    """A product of tables, summed over its hidden variables: what a method has to work out."""
 
-    network: Network
+    network: Network | FactorGraph
     free: tuple[Variable, ...]
     known: Assignment
+
+    @property
+    @abstractmethod
+    def tables(self) -> Sequence[Table | Potential]: ...
+
+    @property
+    @abstractmethod
+    def hidden(self) -> tuple[Variable, ...]: ...
+
+    @abstractmethod
+    def factors(self) -> list[Factor]:
+        """The tables, cut down to the known states."""
+
+    @abstractmethod
+    def prob(self, case: Assignment | None = None) -> Node:
+        """The name of the sum."""
+
+    @property
+    def letter(self) -> str:
+        """What the factors that elimination makes are called."""
+        return "f"
+
+    def terms(self, at: Assignment, bound: tuple[Variable, ...] = ()) -> list[Node]:
+        """Each table by name, as P(variable | parents)."""
+        known = {**at, **self.known}
+        return [table.term(known, bound) for table in self.tables]
+
+    def entries(self, at: Assignment) -> list[Node]:
+        """The numbers for `terms(at)`, in the same order."""
+        known = {**at, **self.known}
+        return [table.entry(known) for table in self.tables]
+
+    def formula(self) -> Equation:
+        return equation(self.prob(), summed(self.hidden, mul(self.terms({}, self.hidden))))
+
+
+@dataclass(frozen=True)
+class Joint(Sum):
+    """P(free, known) in a network."""
+
+    network: Network
 
     @cached_property
     def relevant(self) -> tuple[Variable, ...]:
         return self.network.relevant([*self.free, *self.known])
 
     @cached_property
+    def tables(self) -> Sequence[Table]:
+        return [self.network.tables[variable] for variable in self.relevant]
+
+    @cached_property
     def hidden(self) -> tuple[Variable, ...]:
         return tuple(v for v in self.relevant if v not in self.free and v not in self.known)
 
     def factors(self) -> list[Factor]:
-        """The relevant tables, cut down to the known states."""
         return [self.network.factor(variable).restrict(self.known) for variable in self.relevant]
 
     def prob(self, case: Assignment | None = None) -> Prob:
         return Prob(events_for([*self.free, *self.known], {**(case or {}), **self.known}))
-
-    def terms(self, at: Assignment, bound: tuple[Variable, ...] = ()) -> list[Node]:
-        """Each relevant table's P(variable | parents)."""
-        known = {**at, **self.known}
-        return [self.network.tables[variable].term(known, bound) for variable in self.relevant]
-
-    def entries(self, at: Assignment) -> list[Node]:
-        """The numbers for `terms(at)`, in the same order."""
-        known = {**at, **self.known}
-        return [self.network.tables[variable].entry(known) for variable in self.relevant]
-
-    def formula(self) -> Equation:
-        return equation(self.prob(), summed(self.hidden, mul(self.terms({}, self.hidden))))
 
 
 @dataclass(frozen=True)

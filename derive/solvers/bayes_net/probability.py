@@ -7,9 +7,12 @@ from derive.exact.expressions import Frac, Prob, Value
 from derive.exact.values import is_zero, tidy
 from derive.models.bayes_net import Network
 from derive.models.factors import WHOLE_NUMBERS, size_of
+from derive.models.model import Model
+from derive.solvers.answers import exact_values
 from derive.solvers.bayes_net.elimination import eliminate
 from derive.solvers.bayes_net.enumeration import enumerate_joint
-from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Joint, Worked, pruning
+from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Joint, Sum, Worked, pruning
+from derive.solvers.bayes_net.propagation import propagate
 from derive.solvers.bayes_net.slips import probability_slips
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.posteriors import answer_kind, by_case, conclusion, is_short, normalised
@@ -20,9 +23,10 @@ from derive.solvers.registry import Options, answers
 MOST_ROWS_TO_ENUMERATE = 4  # with more hidden assignments than this, a teacher eliminates
 MOST_CASES_TO_NORMALISE = 8  # past this, one case of several targets is a ratio of two joints
 
-_METHODS: dict[str, Callable[[Joint, Options], Worked]] = {
+_METHODS: dict[str, Callable[[Sum, Options], Worked]] = {
     "enumeration": enumerate_joint,
     "elimination": eliminate,
+    "propagation": propagate,
 }
 
 
@@ -37,26 +41,37 @@ def probability(network: Network, question: Question, options: Options) -> Deriv
         steps = _ratio(network, query, options)
     else:
         steps = _posterior(network, query, options)
-    ask = step(
-        "posterior.ask",
-        query=query.posterior(),
-        free=query.free,
-        method=options.method or ("elimination" if options.order else None),
-        order=[network.variable(name) for name in options.order],
-    )
+    network.require_data(exact_values(steps[-1].facts["answer"]))
+    ask = asking(network, query, options)
     slips = partial(probability_slips, network, query)
     return Derivation(ask, answer_kind(query), tuple(steps), slips=slips)
 
 
-def work_out(joint: Joint, options: Options) -> Worked:
+def asking(model: Model, query: Query, options: Options) -> Step:
+    return step(
+        "posterior.ask",
+        query=query.posterior(),
+        free=query.free,
+        method=options.method or ("elimination" if options.order else None),
+        order=[model.variable(name) for name in options.order],
+    )
+
+
+def work_out(joint: Sum, options: Options) -> Worked:
     """The joint's values, with the steps from pruning on."""
     few = size_of(joint.hidden) <= MOST_ROWS_TO_ENUMERATE and not options.order
     worked = _METHODS[options.method or ("enumeration" if few else "elimination")](joint, options)
+    if options.method == "propagation" or not isinstance(joint, Joint):
+        return worked  # every table takes part
     return Worked([*pruning(joint), *worked.steps], worked.factor)
 
 
 def _marginal(network: Network, query: Query, options: Options) -> list[Step]:
-    worked = work_out(Joint(network, query.free, query.fixed), options)
+    as_free = options.method == "propagation" and len(query.targets) == 1  # not as evidence
+    joint = (
+        Joint(network, query.variables, {}) if as_free else Joint(network, query.free, query.fixed)
+    )
+    worked = work_out(joint, options)
     values = {tuple(case.values()): worked.factor.value(case) for case in query.cases()}
     return [*worked.steps, conclusion(query, values, network.decimal)]
 

@@ -11,11 +11,12 @@ from derive.solvers.derivation import Derivation, step
 from derive.solvers.posteriors import overlaps
 from derive.solvers.queries import Query, impossible, read_query
 from derive.solvers.questions import Question
-from derive.solvers.registry import Options, answers, misshapen
+from derive.solvers.registry import Options, answers, misshapen, refuse_method
 
 
 @answers("threshold(B=true | J=true)", Network, events=True)
-def threshold(network: Network, question: Question, _: Options) -> Derivation:
+def threshold(network: Network, question: Question, options: Options) -> Derivation:
+    refuse_method(question, options)
     query = read_query(network, question)
     variable = query.variables[0]
     if len(query.targets) > 1 or overlaps(query):
@@ -29,6 +30,7 @@ def threshold(network: Network, question: Question, _: Options) -> Derivation:
     if is_zero(ours + theirs):
         raise impossible(query.evidence)
     gap = sympy.cancel(ours - theirs)
+    network.require_data([gap])
     symbol, crossing, rising = _crossing(network, gap, query)
     decimal = network.decimal
     posterior = query.posterior(cases[0])

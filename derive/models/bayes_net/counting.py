@@ -1,0 +1,135 @@
+"""A network's tables, estimated from records by counting."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+from derive.errors import InputError
+from derive.exact.chance import Chance
+from derive.exact.events import Event, Variable, assignments
+from derive.exact.values import Exact
+from derive.models.factors import size_of
+from derive.models.naive_bayes.columns import declared_states_in, states_found, warn_of_gaps
+from derive.models.naive_bayes.tallies import Smoothing, Tally
+from derive.models.tables import LARGEST_BLANK_TABLE, Table
+from derive.reading.places import Data
+from derive.reading.sheets import Sheet
+
+MOST_RECORDS_LISTED = 40
+
+Record: TypeAlias = tuple[str | None, ...]  # None where a value is missing
+Tallies: TypeAlias = dict[tuple[str, ...], dict[str, Tally]]  # by the parents' states, and its own
+
+
+def states_from(sheet: Sheet, name: str) -> tuple[str, ...]:
+    """As they first come up; but true and false go together, even if only one of them does."""
+    found = states_found(sheet, name, "states")
+    return ("true", "false") if set(found) <= {"true", "false"} else found
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The records, and the parents of each variable whose table is estimated from them."""
+
+    families: Mapping[Variable, tuple[Variable, ...]]
+    columns: tuple[Variable, ...]
+    records: Sequence[Record]
+    k: Exact
+
+    @classmethod
+    def of(
+        cls, sheet: Sheet, families: Mapping[Variable, tuple[Variable, ...]], k: Exact
+    ) -> "Counts":
+        variables = dict.fromkeys(v for child in families for v in (*families[child], child))
+        columns = tuple(sorted(variables, key=lambda variable: sheet.column(variable.name)))
+        states = [declared_states_in(sheet, variable) for variable in columns]
+        for variable, column in zip(columns, states, strict=True):
+            remedy = "Such a record is left out of the tables that need the value."
+            warn_of_gaps(sheet, variable.name, column, remedy)
+        return cls(families, columns, list(zip(*states, strict=True)), k)
+
+    @cached_property
+    def tallies(self) -> dict[Variable, Tallies]:
+        return {variable: self._tallies(variable) for variable in self.families}
+
+    def fill(self, blank: Table) -> Table:
+        """The table from the counts. A row that has none keeps its symbols."""
+        rows, undefined = {}, []
+        for key, row in self.tallies[blank.variable].items():
+            if is_undefined(row):
+                undefined.append(key)
+                rows[key] = blank.rows[key]
+            else:
+                rows[key] = tuple(tally.value for tally in row.values())
+        return replace(blank, rows=rows, decimal=False, undefined=tuple(undefined))
+
+    @cached_property
+    def distinct(self) -> Counter[Record]:
+        return Counter(self.records)
+
+    @property
+    def listable(self) -> bool:
+        return len(self.distinct) <= MOST_RECORDS_LISTED
+
+    @property
+    def grouped(self) -> bool:
+        """Whether the records are so many that equal ones share a row, with their number."""
+        return len(self.records) > MOST_RECORDS_LISTED
+
+    def listing(self) -> list[list[Event | int | None]]:
+        if not self.listable:
+            raise InputError(
+                f"the data have {len(self.distinct):,} different records, and a page can show "
+                f"{MOST_RECORDS_LISTED}. Leave 'data' out of 'show', and hand out the file."
+            )
+        return [
+            [
+                *(Event(v, s) if s else None for v, s in zip(self.columns, record, strict=True)),
+                *([self.distinct[record]] if self.grouped else []),
+            ]
+            for record in (self.distinct if self.grouped else self.records)
+        ]
+
+    def inline(self) -> Data:
+        """The records as a model file holds them."""
+        return [[variable.name for variable in self.columns], *map(list, self.records)]
+
+    def redrawn(self, chance: Chance) -> "Counts":
+        """As many records, drawn from these. A count is zero only if it was."""
+        kept: list[Record] = []
+        seen: set[tuple[Variable, Record]] = set()
+        for record in chance.shuffled(self.records):
+            counted = {(variable, self._family(variable, record)) for variable in self.families}
+            kept.append(chance.choice(self.records) if counted <= seen else record)
+            seen |= counted
+        return replace(self, records=chance.shuffled(kept))
+
+    @cached_property
+    def _positions(self) -> dict[Variable, list[int]]:
+        return {
+            variable: [self.columns.index(v) for v in (*parents, variable)]
+            for variable, parents in self.families.items()
+        }
+
+    def _family(self, variable: Variable, record: Record) -> Record:
+        return tuple(record[position] for position in self._positions[variable])
+
+    def _tallies(self, variable: Variable) -> Tallies:
+        parents = self.families[variable]
+        if (size := size_of((*parents, variable))) > 10 * LARGEST_BLANK_TABLE:
+            raise InputError(
+                f"the table of {variable.name} would have {size:,} entries, and the limit is "
+                f"{10 * LARGEST_BLANK_TABLE:,}."
+            )
+        counts = Counter(self._family(variable, record) for record in self.records)
+        keys = (tuple(at.values()) for at in assignments(parents))
+        return {
+            key: Smoothing(self.k).tallies(variable, {s: counts[*key, s] for s in variable.states})
+            for key in keys
+        }
+
+
+def is_undefined(row: Mapping[str, Tally]) -> bool:
+    return all(tally.total == 0 and not tally.smoothed for tally in row.values())
