@@ -2,7 +2,7 @@
 
 import unicodedata
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from derive.errors import InputError, Location
 from derive.notation.escaping import typst_string
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import typst
 
 
-def compile_typst(source: str, theme: Theme) -> bytes:
+def compile_typst(source: str, theme: Theme, format: Literal["pdf", "png"] = "pdf") -> bytes:
     import typst
 
     # System fonts differ between computers, so they are used only where they must be.
@@ -21,13 +21,15 @@ def compile_typst(source: str, theme: Theme) -> bytes:
     system_fonts = own_fonts or not all(_has_glyph(character, False) for character in unusual)
     root = theme.logo.absolute().parent if theme.logo else None
     try:
-        pdf = _compiler(system_fonts).compile(source.encode(), root=root, timestamp=0)
+        file = _compiler(system_fonts).compile(
+            source.encode(), root=root, format=format, timestamp=0
+        )
     except typst.TypstError as error:
         cause = f"the embedded Typst engine stopped:\n{error.diagnostic.strip()}"
         blamed = theme.logo if "image" in error.message else theme.folder
         raise InputError(cause, Location(str(blamed)) if blamed else None) from None
-    assert isinstance(pdf, bytes)
-    return pdf
+    assert isinstance(file, bytes)
+    return file
 
 
 def first_without_glyph(text: str) -> str | None:
