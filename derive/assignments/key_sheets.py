@@ -1,25 +1,51 @@
 """The key as a spreadsheet, and the blank sheet for students' answers."""
 
-import json
+from collections.abc import Iterator
 
+from derive.assignments.grading.answer_sheet import EXAMPLES
+from derive.assignments.grading.forms import (
+    alternatives,
+    as_decimal,
+    forms_of,
+    is_marked_by_hand,
+    typed,
+)
 from derive.assignments.key import Key, KeyPart
 from derive.reading.sheets import csv_text
 
-
-def answer_text(part: KeyPart) -> str:
-    return part.answer if isinstance(part.answer, str) else json.dumps(part.answer)
+_KEY_COLUMNS = ("id", "name", "part", "points", "question", "answer", "decimal", "also right")
 
 
 def key_csv(key: Key) -> str:
-    rows = [
-        [variant.id, variant.name, part.label, part.points, part.question, answer_text(part)]
+    rows = (
+        [variant.id, variant.name, part.label, part.points, part.question, *_answers(part)]
         for variant in key.variants
         for part in variant.parts
-    ]
-    return csv_text([["id", "name", "part", "points", "question", "answer"], *rows])
+    )
+    return csv_text([[*_KEY_COLUMNS, "mistakes"], *rows])
+
+
+def _answers(part: KeyPart) -> Iterator[str]:
+    kind = part.kind
+    yield typed(kind, part.answer)
+    yield typed(kind, part.answer, as_decimal)
+    yield " | ".join(alternatives(kind, part.answer))
+    yield " | ".join(f"{m.mistake} = {typed(kind, m.answer, as_decimal)}" for m in part.mistakes)
 
 
 def answers_template(key: Key) -> str:
-    labels = list(dict.fromkeys(part.label for variant in key.variants for part in variant.parts))
-    rows = [[variant.id, *[""] * len(labels)] for variant in key.variants if not variant.dropped]
-    return csv_text([["id", *labels], *rows])
+    parts: dict[str, KeyPart] = {}
+    for part in (part for variant in key.variants for part in variant.parts):
+        parts.setdefault(part.label, part)
+    examples = {
+        label: "like " + ", with ".join(form.example for form in forms) if forms else ""
+        for label, part in parts.items()
+        for forms in [forms_of(part)]
+    }
+    examples |= {
+        f"{label} points": f"the marker's, out of {part.points}"
+        for label, part in parts.items()
+        if is_marked_by_hand(part)
+    }
+    rows = ([variant.id, *[""] * len(examples)] for variant in key.variants if not variant.dropped)
+    return csv_text([["id", *examples], [EXAMPLES, *examples.values()], *rows])

@@ -6,6 +6,8 @@ import typer
 
 from derive.cli.audit import audit
 from derive.cli.build import build
+from derive.cli.export import export
+from derive.cli.grade import grade
 from derive.cli.listing import list_bank
 from derive.cli.new import new
 from derive.cli.schema import schema
@@ -40,6 +42,8 @@ def _derive(
 
 app.command()(build)
 app.command()(solve)
+app.command()(grade)
+app.command()(export)
 app.command()(audit)
 app.command("list")(list_bank)
 app.command()(new)

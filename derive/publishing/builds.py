@@ -181,7 +181,7 @@ def _merged_key(
 
 
 def _write_key(key: Key, press: Press) -> None:
-    document = key_document(key)
+    document = key_document(key, press.theme)
     (pdf,) = make_pdfs([document], engine_for(press.engine, [document]).name, press.theme)
     stage(press.folder / "key.pdf", pdf)
     stage(press.folder / "key.csv", key_csv(key))

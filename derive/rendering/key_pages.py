@@ -1,19 +1,200 @@
-"""The answer key as a document for markers."""
+"""The answer key for markers: a table for each problem, with a row for each student."""
 
-from derive.assignments.key import Key
-from derive.assignments.key_sheets import answer_text
-from derive.rendering.blocks import Document, Table
-from derive.rendering.inlines import Text
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from derive.assignments.grading.forms import Stored, alternatives, as_decimal, stored_values, typed
+from derive.assignments.key import Key, KeyPart, KeyProblem, KeyVariant
+from derive.reading.places import Place
+from derive.rendering.blocks import Block, Document, Heading, Paragraph, Part, Table
+from derive.rendering.inlines import Line, Text
+from derive.rendering.narration import Blocks, Narrator
+from derive.rendering.papers import points_text
+from derive.rendering.templating import PLAIN, Theme
+from derive.solvers.derivation import step
+from derive.solvers.mistakes import Mistake
+
+_Sitting: TypeAlias = tuple[KeyVariant, KeyProblem]
+_Columns: TypeAlias = dict[str, dict[str, str]]  # by title, then by ID
+
+# In characters. What is cut short is whole in key.csv.
+_LONGEST_EXACT, _LONGEST_ANSWER, _LONGEST_MISTAKE, _LINE = 24, 400, 24, 105
+_WIDEST_COLUMN = 34
+_MOST_ALTERNATIVES = 3
+# Long tables are slow to break into pages.
+_ROWS_IN_A_TABLE = 250
+
+_SHORT_NAMES = {
+    Mistake.JOINT_AS_POSTERIOR: "joint",
+    Mistake.REVERSED_CONDITIONAL: "reversed",
+    Mistake.MULTIPLIED_SCORES: "multiplied",
+    Mistake.MISSING_PRIOR: "no prior",
+    Mistake.FIXED_HIDDEN_VARIABLE: "fixed",
+    Mistake.UNWEIGHTED_SUM: "unweighted",
+    Mistake.MULTIPLIED_MARGINALS: "marginals",
+    Mistake.DROPPED_CONDITION: "dropped",
+    Mistake.NO_EDGE_AS_INDEPENDENT: "no edge",
+    Mistake.COLLIDER_AS_BLOCKING: "collider",
+    Mistake.BLANKET_WITHOUT_CO_PARENTS: "no co-parents",
+    Mistake.SMOOTHED_NUMERATOR_ONLY: "numerator only",
+    Mistake.WRONG_VOCABULARY_SIZE: "vocabulary",
+    Mistake.TRANSPOSED_MATRIX: "transposed",
+    Mistake.OFF_BY_ONE_STEP: "off by one",
+    Mistake.ENTRIES_AS_PARAMETERS: "entries",
+}
 
 
-def key_document(key: Key) -> Document:
-    tables = tuple(
-        Table(
-            ((Text("Part"),), (Text("Answer"),)),
-            tuple(((Text(part.label),), (Text(answer_text(part)),)) for part in variant.parts),
-            caption=(Text(variant.id),),
-            align="ll",
+def key_document(key: Key, theme: Theme = PLAIN) -> Document:
+    problems: dict[tuple[int, str], list[_Sitting]] = defaultdict(list)
+    for variant in key.variants:
+        for number, problem in enumerate(variant.problems, 1):
+            problems[number, problem.id].append((variant, problem))
+    wording = Narrator(None, key.notation, theme).wording
+    students = {variant.id: _student(variant) for variant in key.variants}
+    answers: list[Block] = [*wording.step(step("answers.key"))]
+    mistakes: list[Block] = []
+    for (number, id), sittings in problems.items():
+        parts: dict[str, dict[str, KeyPart]] = defaultdict(dict)
+        for variant, problem in sittings:
+            for part in problem.parts:
+                parts[part.label][variant.id] = part
+        note = points_text(sittings[0][1].worth)
+        answers.append(Heading((Text(f"Problem {number}: {id}"),), note=note))
+        answers += _answers(key, sittings, parts, students, theme)
+        mistakes += (table for label in parts for table in _mistakes(label, parts[label]))
+    if mistakes:
+        used = {m.mistake for v in key.variants for part in v.parts for m in part.mistakes}
+        meanings = [(_short_name(m.slug), m.value) for m in Mistake if m.slug in used]
+        answers.append(Heading((Text("What the common mistakes give"),)))
+        answers += wording.step(step("answers.legend", mistakes=meanings))
+    return Document(key.title, (*answers, *mistakes), key.course, "Answer key", paper=key.paper)
+
+
+def _answers(
+    key: Key,
+    sittings: Sequence[_Sitting],
+    parts: dict[str, dict[str, KeyPart]],
+    students: dict[str, Line],
+    theme: Theme,
+) -> Iterator[Block]:
+    """What holds for everyone comes first, and just once."""
+    columns: _Columns = {}
+    for label, by_id in parts.items():
+        points = points_text(next(iter(by_id.values())).worth)
+        cells = {id: _answer(part) for id, part in by_id.items() if part.question}
+        shared: Blocks = ()
+        if len(set(cells.values())) == 1 and len(cells) == len(sittings):
+            shared = (Paragraph((Text(next(iter(cells.values()))),)),)
+        elif cells:
+            columns[f"{label} ({points})"] = cells
+        if blocks := shared + _rubric(key, sittings, by_id, theme):
+            yield Part(label, points, blocks)
+    rows = {variant.id: students[variant.id] for variant, _ in sittings}
+    for some in _side_by_side(columns):
+        yield from _tables(rows, some)
+
+
+def _mistakes(label: str, by_id: dict[str, KeyPart]) -> Iterator[Table]:
+    found = {id: _mistaken_values(part) for id, part in by_id.items()}
+    first = next(iter(found.values()))
+    if len(found) > 1 and all(values == first for values in found.values()):
+        found = {"all": first}
+    columns: _Columns = defaultdict(dict)
+    for id, values in found.items():
+        for name, value in values.items():
+            columns[name][id] = value
+    rows: dict[str, Line] = {id: (Text(id),) for id, values in found.items() if values}
+    return _tables(rows, columns, (Text(f"Part {label}", bold=True),))
+
+
+def _tables(students: dict[str, Line], columns: _Columns, caption: Line = ()) -> Iterator[Table]:
+    header = tuple((Text(title),) for title in ("Student", *columns))
+    rows = [
+        (student, *((Text(cells.get(id, "")),) for cells in columns.values()))
+        for id, student in students.items()
+    ]
+    for start in range(0, len(rows), _ROWS_IN_A_TABLE):
+        some = tuple(rows[start : start + _ROWS_IN_A_TABLE])
+        shaded = frozenset(range(1, len(some), 2))
+        yield Table(header, some, (), caption, "l" * len(header), keys=1, marked=shaded)
+
+
+def _rubric(
+    key: Key, sittings: Sequence[_Sitting], by_id: dict[str, KeyPart], theme: Theme
+) -> Blocks:
+    variant, problem = next(sitting for sitting in sittings if sitting[0].id in by_id)
+    part = by_id[variant.id]
+    if part.question and not part.rubric:
+        return ()
+    narrator, place = Narrator(key.model_of(problem), key.notation, theme), Place("key.json")
+    texts = {(each.solution, each.rubric) for each in by_id.values()}
+    has_own_values = "value(" in part.solution + part.rubric
+    varies = len(texts) > 1 or (has_own_values and len({p.model for _, p in sittings}) > 1)
+    return narrator.wording.step(
+        step(
+            "answers.rubric",
+            prompt="" if part.question else part.prompt,
+            solution=narrator.text(part.solution, place),
+            rubric=narrator.text(part.rubric, place),
+            example=variant.id if varies else "",
         )
-        for variant in key.variants
     )
-    return Document(key.title, tables, key.course, "Answer key", paper=key.paper)
+
+
+def _side_by_side(columns: _Columns) -> Iterator[_Columns]:
+    """As many parts to a table as can be read across a page."""
+    some: _Columns = {}
+    used = 0
+    for title, cells in columns.items():
+        width = min(max(map(len, [title, *cells.values()])), _WIDEST_COLUMN)
+        if some and used + width > _LINE:
+            yield some
+            some, used = {}, 0
+        some[title] = cells
+        used += width
+    if some:
+        yield some
+
+
+def _student(variant: KeyVariant) -> Line:
+    has_name = variant.name and variant.name != variant.id
+    return (Text(variant.id, bold=True), *([Text(f" {variant.name}")] if has_name else []))
+
+
+def _answer(part: KeyPart) -> str:
+    answer: Stored = part.answer
+    others = alternatives(part.kind, answer)
+    text = " or ".join([typed(part.kind, answer, _exact_and_decimal), *others[:_MOST_ALTERNATIVES]])
+    if len(others) > _MOST_ALTERNATIVES:
+        text += " or another tie"
+    if part.kind == "best":
+        text += f"; probability {_exact_and_decimal(answer['probability'])}"
+    if part.kind == "order":
+        text += f" (or another with largest factor {answer['largest']})"
+    return text if len(text) <= _LONGEST_ANSWER else text[:_LONGEST_ANSWER] + "… (see key.csv)"
+
+
+def _mistaken_values(part: KeyPart) -> dict[str, str]:
+    """Of several values, the first that is wrong is enough to tell a mistake by."""
+    right = stored_values(part.kind, part.answer)
+    found: dict[str, str] = {}
+    for each in part.mistakes if part.kind != "yes-no" else ():
+        values = stored_values(part.kind, each.answer)
+        wrong = next((x for x, y in zip(values, right, strict=False) if x != y), None)
+        text = typed(part.kind, each.answer) if wrong is None else as_decimal(wrong, 3)
+        if len(text) <= _LONGEST_MISTAKE:
+            found.setdefault(_short_name(each.mistake), text.replace("**", "^"))
+    return found
+
+
+def _exact_and_decimal(exact: str) -> str:
+    decimal = as_decimal(exact)
+    if decimal == exact:
+        return exact.replace("**", "^")
+    return f"{exact} ({decimal})" if len(exact) <= _LONGEST_EXACT else decimal
+
+
+def _short_name(slug: str) -> str:
+    mistake = Mistake.named(slug)
+    return (mistake and _SHORT_NAMES.get(mistake)) or slug.replace("-", " ")

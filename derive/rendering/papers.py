@@ -7,6 +7,7 @@ from functools import cached_property
 import sympy
 
 from derive.assignments.attempts import Solved
+from derive.assignments.grading.forms import forms_of, stored_values
 from derive.assignments.key import Cover, KeyPart, KeyProblem, KeyVariant
 from derive.assignments.points import as_number
 from derive.exact.arithmetic import parse_entry
@@ -116,6 +117,18 @@ def points_text(points: Fraction) -> str:
     return f"{as_number(points)} {'point' if points == 1 else 'points'}"
 
 
+def _typing_advice(variant: KeyVariant, problems: Sequence[ProblemPages]) -> Blocks:
+    forms = dict.fromkeys(form for part in variant.parts for form in forms_of(part))
+    if not forms:
+        return ()
+    tolerances = [p.tolerance for p in variant.parts if stored_values(p.kind, p.answer)]
+    examples = [(form.what, Text(form.example, code=True)) for form in forms]
+    percent = f"{100 * min(tolerances):g}" if tolerances else ""
+    return problems[0].narrator.wording.step(
+        step("answers.advice", forms=examples, percent=percent)
+    )
+
+
 def paper(
     cover: Cover,
     variant: KeyVariant,
@@ -129,7 +142,7 @@ def paper(
     body = (b for n, problem in enumerate(problems, 1) for b in problem.blocks(n, worked))
     return Document(
         cover.title,
-        (*(() if worked else instructions), *body),
+        (*(() if worked else instructions + _typing_advice(variant, problems)), *body),
         cover.course,
         subtitle=" · ".join(filter(None, details)),
         variant=variant.id,

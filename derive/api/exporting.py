@@ -1,0 +1,58 @@
+"""Exporting an assignment to a course site."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from derive.api.showing import FilePath, one_of
+from derive.assignments.file import read_assignment
+from derive.assignments.key import is_key_file
+from derive.errors import InputError, Location
+from derive.exports.canvas import CANVAS, write_canvas
+from derive.exports.moodle import MOODLE, write_moodle
+from derive.exports.pools import Quiz
+from derive.publishing.folders import write_file
+from derive.rendering.templating import theme_beside
+
+Target: TypeAlias = Literal["moodle", "canvas"]
+
+MOST_VARIANTS = 500
+
+_TARGETS = {"moodle": (MOODLE, write_moodle, ".xml"), "canvas": (CANVAS, write_canvas, ".zip")}
+
+
+@dataclass(frozen=True)
+class Export:
+    path: Path
+    pools: dict[str, int]
+    """Each pool's name, with its number of questions."""
+    essays: dict[str, str]
+    """The parts that the site cannot mark, each with the reason."""
+    notes: tuple[str, ...]
+    """What else works otherwise than on paper."""
+
+
+def export(
+    assignment: FilePath, to: Target, *, variants: int = 10, output: FilePath | None = None
+) -> Export:
+    """Writes Moodle XML or a Canvas QTI package, with a pool of variants for each problem.
+
+    The variants are those that `build` gives the IDs 1 to N.
+    """
+    site, write, suffix = _TARGETS[one_of(to, Target, "course site")]
+    if not 1 <= variants <= MOST_VARIANTS:
+        raise InputError(f"the number of variants must be from 1 to {MOST_VARIANTS}.")
+    source = Path(assignment)
+    path = Path(output or Path("output", f"{source.stem}-{to}{suffix}"))
+    if path.exists() and path.suffix.lower() != suffix:
+        cause = (
+            f"this would replace something that is no export. Give a name that ends in {suffix}."
+        )
+        raise InputError(cause, Location(str(path)))
+    if is_key_file(source):
+        raise InputError("this is a key. Export the assignment file.", Location(str(source)))
+    ids = [str(number) for number in range(1, variants + 1)]
+    quiz = Quiz(read_assignment(source), ids, site, theme_beside(source.parent))
+    write_file(path, write(quiz))
+    pools = {pool.name: len(pool.questions) for pool in quiz.pools}
+    return Export(path, pools, quiz.essays, tuple(quiz.notes))

@@ -1,0 +1,1 @@
+"""Marking students' typed answers against a key."""

@@ -1,0 +1,167 @@
+"""Marking answers that are made of names: verdicts, sets, graphs, paths, orders and classes."""
+
+import re
+from collections.abc import Mapping, Sequence, Set
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
+
+from derive.assignments.grading.forms import Stored, options_of, stored_value
+from derive.assignments.grading.lists import has, is_none, is_wrapped, split, unwrapped
+from derive.assignments.grading.names import Names, state_of
+from derive.assignments.grading.number_kinds import mean
+from derive.errors import InputError
+from derive.exact.values import equal
+from derive.models.bayes_net import Network
+from derive.solvers.bayes_net.orders import largest_factor
+from derive.solvers.queries import read_query
+from derive.solvers.questions import parse_question
+
+_YES = {"yes", "y", "true", "t", "1"}
+_NO = {"no", "n", "false", "f", "0"}
+_INDEPENDENT = r"(guaranteed )?(conditionally )?(independent|d-?separated)"
+_DEPENDENT = rf"not (guaranteed( independent)?|{_INDEPENDENT})|dependent|d-?connected"
+_NATURE = re.compile(
+    r"(?:is )?(?:(?P<transient>transient|not closed|open)"
+    r"|(?P<absorbing>absorbing)|recurrent|closed)"
+    r"(?:\W*(?:and |with )?(?:(?P<aperiodic>aperiodic)|(?:period|d)\W*(?P<period>\d{1,6})))?\W*"
+)
+
+
+class NameKinds:
+    """Each public method gives the share of a typed answer that agrees with a stored one."""
+
+    def __init__(self, question: str, names: Names) -> None:
+        self._question, self._names = question, names
+
+    def yes_no(self, text: str, right: bool) -> bool:
+        verdicts = {self._verdict(word.casefold().strip("!")) for word in split(text, ",")}
+        if len(verdicts) != 1:
+            raise InputError("it should be yes or no.")
+        return verdicts == {right}
+
+    def _verdict(self, word: str) -> bool:
+        of_independence = self._question.startswith("independent")
+        if word in _YES or (of_independence and re.fullmatch(_INDEPENDENT, word)):
+            return True
+        if word in _NO or (of_independence and re.fullmatch(_DEPENDENT, word)):
+            return False
+        raise InputError("it should be yes or no.")
+
+    def choice(self, text: str, right: Sequence[str]) -> bool:
+        if text in right:
+            return True
+        if options := options_of(self._question):
+            named = {word for word in options if re.search(rf"\b{word}\b", text.casefold())}
+            if len(named) != 1 or re.search(r"\bnot\b|n't", text):
+                raise InputError(f"it should be just one of {', '.join(options)}.")
+            return named <= set(right)
+        text = (split(text, "=") or [""])[-1]
+        for variable in self._names.model.variables:
+            with suppress(InputError):
+                if right[0] in variable.states:
+                    return state_of(variable, text) in right
+        given = self._names.names(" , ".join(split(text, r"\bor\b")), right)
+        return bool(given) and set(given) <= set(right)
+
+    def members(self, text: str, right: Sequence[str]) -> Fraction:
+        return _overlap(set(self._names.names((split(text, "=") or [""])[-1], right)), set(right))
+
+    def scopes(self, text: str, right: Sequence[Sequence[str]]) -> Fraction:
+        text = re.sub(r"\b[a-z]_?\{?\d*\}?(?=\()", "", text)  # f_1(A, B)
+        groups = (split(each, r"[,;\s]") for each in (text, unwrapped(text)))
+        wrapped = [g for g in groups if g and all(map(is_wrapped, g))]
+        given = wrapped[-1] if wrapped else split(text, r"[;\n]") * (not is_none(text))
+        same = [self.members(scope, names) == 1 for scope, names in zip(given, right, strict=False)]
+        return Fraction(sum(same), max(len(given), len(right))) if given or right else Fraction(1)
+
+    def graph(self, text: str, right: Mapping[str, Sequence[str]]) -> Fraction:
+        edges = {(parent, child) for child in right for parent in right[child]}
+        if re.search(r"[Pp]\(", text):
+            factors = self._factors(text, right)
+            return _overlap({(p, c) for heads, ps in factors for c in heads for p in ps}, edges)
+        given = set()
+        for piece in split(unwrapped(text), r"[;\n]") * (not is_none(text)):
+            chains = split(piece, ",")
+            if len({has(chain, "->|<-") for chain in chains}) > 1:
+                raise InputError("write one arrow at a time, with semicolons between them.")
+            for chain in chains:
+                ends = [self._names.names(end, right) for end in split(chain, "->|<-")]
+                arrows = re.findall("->|<-", chain)
+                if len(arrows) != len(ends) - 1:
+                    raise InputError(f"an arrow in '{chain}' lacks an end.")
+                for arrow, pair in zip(arrows, pairwise(ends), strict=True):
+                    tails, heads = pair if arrow == "->" else reversed(pair)
+                    given |= {(tail, head) for tail in tails for head in heads}
+        return _overlap(given, edges)
+
+    def product(self, text: str, right: Mapping[str, Sequence[str]]) -> Fraction:
+        given = self._factors(text, right)
+        factors = {(frozenset([child]), frozenset(parents)) for child, parents in right.items()}
+        return Fraction(len(factors.intersection(given)), max(len(given), len(factors)))
+
+    def _factors(
+        self, text: str, known: Mapping[str, object]
+    ) -> list[tuple[frozenset[str], frozenset[str]]]:
+        pieces = re.split(r"(?:[Pp]|\\?Pr) ?\(([^()]*)\)", (split(text, "=") or [""])[-1])
+        if len(pieces) == 1 or not re.fullmatch(
+            r"([\s*·×⋅x.]|\\cdot|\\times)*", "".join(pieces[::2])
+        ):
+            raise InputError("it should be a product like P(A) P(B | A).")
+        sides = (inside.partition("|")[::2] for inside in pieces[1::2])
+        return [
+            (
+                frozenset(self._names.names(a.strip(), known)),
+                frozenset(self._names.names(b.strip(), known)),
+            )
+            for a, b in sides
+        ]
+
+    def best(self, text: str, right: Stored) -> Fraction:
+        """The states earn the points; a probability after them is passed over."""
+        states = re.sub(r"(;|,\s)[^;,]*\d[./%][\d.e/%-]*$|;\s*0,\d+$", "", text)
+        given = self._names.assignment(states, list(right["best"][0]))
+        if "ties" in right and self._is_as_likely(given, right["probability"]):
+            return Fraction(1)
+        return max(mean([tie[name] == given[name] for name in tie]) for tie in right["best"])
+
+    def _is_as_likely(self, given: Mapping[str, str], probability: str) -> bool:
+        model = self._names.model
+        observed = read_query(model, parse_question(self._question)).observed
+        joint = model.probability({model.variable(n): s for n, s in given.items()} | observed)
+        return equal(joint / model.probability(observed), stored_value(probability))
+
+    def order(self, text: str, right: Stored) -> bool:
+        given = self._names.names(text, right["order"])
+        network = self._names.model
+        assert isinstance(network, Network)
+        return bool(largest_factor(network, self._question, given) <= right["largest"])
+
+    def classes(self, text: str, right: Sequence[Stored]) -> Fraction:
+        before, *pieces = re.split(r"\{([^{}]*)\}", text)
+        if before.strip() or not pieces:
+            raise InputError("write each class in braces, then recurrent or transient.")
+        known = [state for each in right for state in each["states"]]
+        by_states = {frozenset(each["states"]): each for each in right}
+        earned = Fraction()
+        for states, words in zip(pieces[::2], pieces[1::2], strict=True):
+            nature = _NATURE.fullmatch(words.casefold().strip(" :-(,\n"))
+            if nature is None and words.strip(" ;,\n"):
+                raise InputError(f"'{words.strip()}' should be like recurrent, period 2.")
+            if each := by_states.pop(frozenset(self._names.names(states.strip(), known)), None):
+                earned += mean([True, *_nature_matches(nature, each)])
+        return earned / max(len(right), len(pieces) // 2)
+
+
+def _nature_matches(nature: re.Match[str] | None, right: Stored) -> list[bool]:
+    """Whether a class is recurrent and, if it is, its period."""
+    if nature is None:
+        return [False] * (1 + right["recurrent"])
+    period = 1 if nature["aperiodic"] or nature["absorbing"] else int(nature["period"] or 0)
+    is_recurrent = not nature["transient"]
+    return [is_recurrent, period == right["period"]] if right["recurrent"] else [not is_recurrent]
+
+
+def _overlap(given: Set[object], right: Set[object]) -> Fraction:
+    """An item too many costs as much as one too few."""
+    return Fraction(len(given & right), len(given | right)) if given or right else Fraction(1)

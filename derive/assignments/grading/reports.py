@@ -1,0 +1,61 @@
+"""What grading writes: the scores, the list for a person, and each student's feedback."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from derive.assignments.grading.answer_sheet import Doubt
+from derive.assignments.grading.forms import as_decimal, is_marked_by_hand, typed
+from derive.assignments.grading.scores import Mark, Score
+from derive.assignments.points import as_number
+from derive.reading.sheets import csv_text
+
+_LONGEST_QUOTE = 300
+
+
+def scores_csv(scores: Sequence[Score], labels: Sequence[str]) -> str:
+    rows: list[list[object]] = [["id", *labels, "total"]]
+    for score in scores:
+        points = {mark.part.label: mark.points for mark in score.marks}
+        rows.append([score.id, *(_shown(points.get(x)) for x in labels), _shown(score.total)])
+    return csv_text(rows)
+
+
+def doubts_csv(doubts: Sequence[Doubt]) -> str:
+    rows = ([d.id, d.part, d.line, d.cause, d.answer] for d in doubts)
+    return csv_text([["id", "part", "line", "cause", "answer"], *rows])
+
+
+def feedback(score: Score, title: str) -> str:
+    worth = _shown(sum((mark.part.worth for mark in score.marks), Fraction()))
+    total = f"Total: {_shown(score.so_far)} of {worth}"
+    if score.total is None:
+        total = f"So far: {_shown(score.so_far)} of {worth}. Some parts are still to be marked."
+    return (
+        "\n\n".join([f"{title}\n{score.id}\n{total}".strip(), *map(_remarks, score.marks)]) + "\n"
+    )
+
+
+def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    """On one line, cut short, and with nothing in it that a terminal would obey."""
+    line = "".join(c if c.isprintable() else " " for c in text[: longest + 1])
+    return line if len(line) <= longest else line[:longest] + "…"
+
+
+def _remarks(mark: Mark) -> str:
+    part = mark.part
+    if mark.points is None:
+        lines = [f"{part.label}: still to be marked, out of {part.points}"]
+    else:
+        lines = [f"{part.label}: {_shown(mark.points)} of {part.points}"]
+    if mark.answer or not (is_marked_by_hand(part) or mark.by_person or mark.points is None):
+        lines.append(f"Your answer: {quoted(mark.answer) or '(blank)'}")
+    if mark.points is not None and mark.points < part.worth and not is_marked_by_hand(part):
+        forms = dict.fromkeys(typed(part.kind, part.answer, way) for way in (str, as_decimal))
+        lines.append(f"Right answer: {', or about '.join(map(quoted, forms))}")
+    if mark.mistake:
+        lines.append(f"Yours matches an answer that {mark.mistake.value}.")
+    return "\n  ".join(lines)
+
+
+def _shown(points: Fraction | None) -> int | float | None:
+    return None if points is None else as_number(points)

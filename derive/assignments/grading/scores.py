@@ -1,0 +1,126 @@
+"""A whole class's marks. What is in doubt stays empty and is listed; it is never a zero."""
+
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from derive.assignments.grading.answer_sheet import AnswerSheet, Doubt, Submission
+from derive.assignments.grading.forms import is_marked_by_hand
+from derive.assignments.grading.marking import credit
+from derive.assignments.grading.names import Names
+from derive.assignments.key import Key, KeyPart, KeyProblem, KeyVariant
+from derive.errors import InputError
+from derive.models.model import Model
+from derive.reading.sheets.numbers import marks_shown, readings
+from derive.solvers.mistakes import Mistake
+
+AWAITS_A_PERSON = "a person marks this part."
+
+
+@dataclass(frozen=True)
+class Mark:
+    part: KeyPart
+    answer: str
+    points: Fraction | None  # none while it awaits a person
+    mistake: Mistake | None = None
+    by_person: bool = False
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Score:
+    id: str
+    variant: KeyVariant | None
+    marks: tuple[Mark, ...]
+
+    @property
+    def so_far(self) -> Fraction:
+        return sum((mark.points or Fraction() for mark in self.marks), Fraction())
+
+    @property
+    def total(self) -> Fraction | None:
+        is_final = self.variant and all(mark.points is not None for mark in self.marks)
+        return self.so_far if is_final else None
+
+
+def score_class(key: Key, sheet: AnswerSheet) -> tuple[list[Score], list[Doubt]]:
+    by_id: dict[str | int, list[Submission]] = defaultdict(list)
+    for submission in sheet.submissions:
+        by_id[submission.id or submission.line].append(submission)
+    scores, doubts = [], list(sheet.doubts)
+    for first, *repeats in by_id.values():
+        marks = _marks(key, first)
+        if repeats:
+            lines = ", ".join(str(row.line) for row in (first, *repeats))
+            doubts.append(Doubt(first.id, "", f"the ID is on lines {lines}.", "", first.line))
+        for repeat in repeats:
+            marks = _agreed(marks, _marks(key, repeat) if repeat.variant is first.variant else ())
+        scores.append(Score(first.id, first.variant, marks))
+        doubts += [
+            Doubt(first.id, m.part.label, m.doubt, m.answer, first.line) for m in marks if m.doubt
+        ]
+    return scores, doubts
+
+
+def _marks(key: Key, row: Submission) -> tuple[Mark, ...]:
+    decimal_marks = marks_shown(map(readings, row.answers.values()))
+    return tuple(
+        _mark(part, row, Names(partial(_model, key, problem, part)), decimal_marks)
+        for problem in (row.variant.problems if row.variant else ())
+        for part in problem.parts
+    )
+
+
+def _model(key: Key, problem: KeyProblem, part: KeyPart) -> Model:
+    model = key.model_of(problem)
+    if model is None:
+        raise InputError("the key has no model by which to read it.")
+    return part.model_for(model)
+
+
+def _mark(part: KeyPart, row: Submission, names: Names, decimal_marks: Set[str]) -> Mark:
+    answer = row.answers.get(part.label, "")
+    if given := row.marks.get(part.label):
+        return _persons_mark(part, answer, given)
+    if is_marked_by_hand(part):
+        return Mark(part, answer, None, doubt=AWAITS_A_PERSON)
+    if part.label not in row.answers:
+        return Mark(part, answer, None, doubt="the file has no column for this part.")
+    if not answer:
+        return Mark(part, answer, Fraction())
+    try:
+        earned = credit(answer, part, names, decimal_marks)
+    except InputError as error:
+        return Mark(part, answer, None, doubt=f"the answer was not read: {error.cause}")
+    exact = earned.share * part.worth
+    return Mark(part, answer, exact if earned.share == 1 else _to_hundredths(exact), earned.mistake)
+
+
+def _persons_mark(part: KeyPart, answer: str, given: str) -> Mark:
+    # 1/2 may be half a point or one of two, and nobody gives points in thousands.
+    values = [] if "/" in given or "%" in given else readings(given).values()
+    points = min(values, key=abs, default=None)
+    doubt = ""
+    if points is None:
+        doubt = f"the mark '{given[:40]}' is not a number of points."
+    elif not 0 <= points <= part.worth:
+        doubt = f"the mark {given[:40]} was counted, but the part is out of {part.points}."
+    return Mark(part, answer, points, by_person=True, doubt=doubt)
+
+
+def _agreed(marks: Sequence[Mark], others: Sequence[Mark]) -> tuple[Mark, ...]:
+    points = {mark.part.label: mark.points for mark in others}
+    differ = "the rows with this ID earn different marks here."
+    return tuple(
+        mark
+        if mark.points in (None, points.get(mark.part.label))
+        else replace(mark, points=None, mistake=None, doubt=differ)
+        for mark in marks
+    )
+
+
+def _to_hundredths(points: Fraction) -> Fraction:
+    """So that the total is the sum of the marks as they are shown."""
+    return Fraction(int(points * 100 + Fraction(1, 2)), 100)

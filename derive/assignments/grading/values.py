@@ -1,0 +1,145 @@
+"""One typed number or formula, read as the checker reads it and compared with a right one."""
+
+import re
+from fractions import Fraction
+
+import sympy
+
+from derive.assignments.grading.lists import split
+from derive.assignments.grading.names import Names
+from derive.assignments.key import KeyPart
+from derive.checker.parsing.expressions import Parser
+from derive.checker.parsing.vocabulary import Vocabulary
+from derive.checker.reading.atoms import read_atoms
+from derive.checker.reading.passages import Passage
+from derive.checker.reading.tokens import read_tokens
+from derive.errors import InputError
+from derive.exact import expressions as tree
+from derive.exact.arithmetic import FUNCTIONS, bounded_power, decimal_value
+from derive.exact.values import Exact, equal, exact_text, probe_point
+from derive.reading.sheets.numbers import readings
+from derive.solvers.answers import within
+
+LARGEST_EXPONENTIAL = 10**6  # the argument of exp, sin or cos
+
+_INFINITY = re.compile(r"([-−+]?) ?(oo|∞|\\infty|inf|infinity|infinite)", re.IGNORECASE)
+_COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)")
+_PROBES = 4
+
+
+class Values:
+    def __init__(self, part: KeyPart, names: Names, decimal_mark: str) -> None:
+        """`decimal_mark` settles a number such as 1,234."""
+        self._names, self._mark = names, decimal_mark
+        self._whole = part.kind in ("count", "counts")
+        self._tolerance = sympy.Rational(Fraction(0 if self._whole else str(part.tolerance)))
+
+    def matches(self, text: str, right: Exact) -> bool:
+        """In `P(b) = 2/7 ≈ 0.286`, the last value is the answer."""
+        *working, last = split(text.strip('"'), "=") or [""]
+        if self._is_right(last, right):
+            return True
+        for earlier in working:
+            try:
+                was_right = self._is_right(earlier, right)
+            except InputError:
+                continue
+            if was_right:
+                raise InputError(f"'{earlier}' is right, but '{last}' after it is not.")
+        return False
+
+    def _is_right(self, text: str, right: Exact) -> bool:
+        if right.free_symbols and text == exact_text(right):
+            return True
+        value = self._read(text, right)
+        if value.is_number and right.is_number:
+            if not (value.is_finite and right.is_finite):
+                return bool(value == right)
+            return within(value, right, self._tolerance)
+        has_decimals = re.search(r"[.,]\d", text) and value.free_symbols == right.free_symbols
+        return _same_formula(value, right, self._tolerance if has_decimals else sympy.S.Zero)
+
+    def _read(self, text: str, right: Exact) -> Exact:
+        if infinity := _INFINITY.fullmatch(text):
+            return -sympy.oo if infinity[1] in ("-", "−") else sympy.oo
+        if found := readings(text):
+            return sympy.Rational(self._likeliest(text, found))
+        if self._mark == ".":
+            text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
+        text = _COMMA_IN_NUMBER.sub(".", text).replace("%", r"\%")
+        tokens = read_tokens(Passage(list(read_atoms(text, "plain")), "text"), False)
+        if not tokens:
+            raise InputError("a value is missing.")
+        value = _exact(Parser(Vocabulary(self._names.model, (), right.free_symbols)).parse(tokens))
+        if value.has(sympy.zoo, sympy.nan, sympy.I):
+            raise InputError(f"'{text}' has no real value.")
+        return value
+
+    def _likeliest(self, text: str, found: dict[str, Fraction]) -> Fraction:
+        whole = {value for value in found.values() if value.denominator == 1}
+        if self._whole and len(whole) == 1:
+            return whole.pop()
+        return found.get(self._mark if "," in text else ".", next(iter(found.values())))
+
+
+def _exact(node: tree.Node) -> Exact:
+    """Arithmetic only: `P(b | j)` would otherwise be a right answer to itself."""
+    match node:
+        case tree.Value():
+            return node.exact
+        case tree.Digits():
+            return decimal_value(node.number) / (100 if node.percent else 1)
+        case tree.Add():
+            return sympy.Add(*map(_exact, node.terms))
+        case tree.Neg():
+            return -_exact(node.operand)
+        case tree.Mul():
+            return sympy.Mul(*map(_exact, node.factors))
+        case tree.Frac():
+            return _exact(node.numerator) / _exact(node.denominator)
+        case tree.Power():
+            return bounded_power(_exact(node.base), _tame(node.exponent))
+        case tree.Named(name="e", index=(), arguments=()):
+            return sympy.E
+        case tree.Call(function="exp", arguments=(argument,)):
+            return _exponential(_tame(argument))
+        case tree.Call(function="sin" | "cos" as name, arguments=(argument,)):
+            return FUNCTIONS[name](_tame(argument))
+        case tree.Call(function="log" | "sqrt" as name, arguments=(argument,)):
+            return FUNCTIONS[name](_exact(argument))
+        case tree.Named():
+            raise InputError(f"'{node.name}' is no symbol of this problem.")
+    raise InputError("it should be one number or formula, worked out.")
+
+
+def _tame(node: tree.Node) -> Exact:
+    """An exponent or an angle. Towers of them take for ever to work out."""
+    value = _exact(node)
+    is_tower = value.has(sympy.exp) or any(not p.exp.is_number for p in value.atoms(sympy.Pow))
+    if is_tower or value.has(sympy.zoo, sympy.nan):
+        raise InputError("an exponent or an angle holds a power of its own, or has no value.")
+    if value.is_number and abs(value.evalf(15)) > LARGEST_EXPONENTIAL:
+        raise InputError(f"an exponent or an angle may be {LARGEST_EXPONENTIAL:,} at most.")
+    return value
+
+
+def _exponential(argument: Exact) -> Exact:
+    # SymPy would turn exp(n log b) into b to the n at once.
+    return sympy.exp(argument, evaluate=not argument.has(sympy.log))
+
+
+def _same_formula(value: Exact, right: Exact, tolerance: Exact) -> bool:
+    """Compared at some points. A symbol in an exponent counts steps, so it is whole there."""
+    symbols = value.free_symbols | right.free_symbols
+    steps = {s for power in right.atoms(sympy.Pow, sympy.cos) for s in power.args[-1].free_symbols}
+    if not (steps or tolerance):
+        return equal(value, right)
+    for attempt in range(_PROBES):
+        point = {s: x * 2**attempt for s, x in probe_point(symbols, attempt).items()}
+        point |= dict.fromkeys(steps, sympy.Integer(attempt + 3))
+        ours, theirs = (side.evalf(50, subs=point, maxn=200) for side in (value, right))
+        gap, size = abs(ours - theirs), abs(theirs)
+        if not (gap.is_comparable and gap <= size * tolerance + max(size, 1) / 10**40):
+            return False
+    return True

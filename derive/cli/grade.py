@@ -1,0 +1,50 @@
+"""derive grade"""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import derive
+
+_MOST_LINES, _MOST_IDS, _LONGEST_ANSWER = 40, 10, 40
+
+
+def grade(
+    key: Annotated[Path, typer.Argument(help="The key.json of a build.")],
+    answers: Annotated[Path, typer.Argument(help="CSV or xlsx: id, and a column for each part.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The scores; by default scores.csv by the answers."),
+    ] = None,
+) -> None:
+    """Mark students' typed answers, and write scores and feedback."""
+    grades = derive.grade(key, answers, output=output)
+    final = sum(points["total"] is not None for points in grades.scores.values())
+    print(f"Wrote {grades.path}: {final:,} of {len(grades.scores):,} totals are final.")
+    print(f"Each student's feedback is in {grades.feedback_folder}")
+    if grades.doubts:
+        _list_doubts(grades)
+
+
+def _list_doubts(grades: "derive.Grades") -> None:
+    from derive.assignments.grading.reports import quoted
+
+    groups = defaultdict(list)
+    for doubt in grades.doubts:
+        groups[doubt.part, doubt.cause].append(doubt)
+    print(f"\nFor a person to look at (all are in {grades.review_path}):")
+    for (part, cause), doubts in list(groups.items())[:_MOST_LINES]:
+        who = ", ".join(doubt.id for doubt in doubts[:_MOST_IDS] if doubt.id)
+        if len(doubts) > _MOST_IDS:
+            who += f" and {len(doubts) - _MOST_IDS:,} more"
+        answer = quoted(doubts[0].answer, _LONGEST_ANSWER) if len(doubts) == 1 else ""
+        where = ", ".join(filter(None, [part and f"part {part}", who and f"ID {who}"]))
+        print("  " + quoted(f"{where or 'header'}: {cause}" + (answer and f" [{answer}]"), 400))
+    if len(groups) > _MOST_LINES:
+        print(f"  … and {len(groups) - _MOST_LINES:,} more.")
+    if label := next((doubt.part for doubt in grades.doubts if doubt.part), None):
+        print(
+            f"Put your marks in the answers file, in a column such as '{label} points', and rerun."
+        )

@@ -1,1 +1,0 @@
-"""Question pools for Moodle and Canvas."""

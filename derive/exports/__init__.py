@@ -1,0 +1,1 @@
+"""Assignments as question pools for course sites: Moodle XML and Canvas QTI."""
