@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.command"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

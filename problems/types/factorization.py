@@ -5,7 +5,7 @@ from derive.authoring.networks import draw_scene
 
 
 def sample(draw: Draw) -> Problem:
-    size, edges = draw.by_difficulty((4, 3), (6, 6), (8, 9))
+    size, edges = draw.by_difficulty((4, 3), (5, 5), (7, 7))
     scene, _ = draw_scene(draw, size, lambda s: [s] if s.graph.number_of_edges() == edges else [])
     hint = "Start from the chain rule, and give the reason for each condition that you drop."
     return Problem(

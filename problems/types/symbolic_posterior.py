@@ -5,7 +5,7 @@ from derive.authoring.networks import Inference, Scene, draw_scene, draw_states,
 
 
 def sample(draw: Draw) -> Problem:
-    size, observed, hidden = draw.by_difficulty((2, 1, 0), (3, 1, 1), (4, 2, 1))
+    size, observed, hidden = draw.by_difficulty((3, 2, 0), (3, 1, 1), (4, 2, 1))
 
     def questions(scene: Scene) -> list[Inference]:
         found = inferences(scene, observed, hidden)
