@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from derive.api.exporting import export as export
     from derive.api.grading import Grades as Grades
     from derive.api.grading import grade as grade
+    from derive.api.checking import Check as Check
+    from derive.api.checking import check as check
     from derive.api.models import Model as Model
     from derive.api.models import load as load
     from derive.api.solving import Solution as Solution
@@ -30,6 +32,8 @@ _HOMES = {
     "export": "exporting",
     "Grades": "grading",
     "grade": "grading",
+    "Check": "checking",
+    "check": "checking",
     "Model": "models",
     "load": "models",
     "Solution": "solving",

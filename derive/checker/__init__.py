@@ -1,1 +1,8 @@
-"""Hand derivations, read and judged against a model."""
+"""Reads hand work and judges each step by its meaning in a model."""
+
+from derive.checker.checking import check_tasks, check_work
+from derive.checker.meaning.settings import Task
+from derive.checker.reading import Syntax
+from derive.checker.report import CheckedAnswer, CheckedStep, Report
+
+__all__ = ["CheckedAnswer", "CheckedStep", "Report", "Syntax", "Task", "check_tasks", "check_work"]

@@ -6,6 +6,7 @@ import typer
 
 from derive.cli.audit import audit
 from derive.cli.build import build
+from derive.cli.check import check
 from derive.cli.export import export
 from derive.cli.grade import grade
 from derive.cli.listing import list_bank
@@ -42,6 +43,7 @@ def _derive(
 
 app.command()(build)
 app.command()(solve)
+app.command()(check)
 app.command()(grade)
 app.command()(export)
 app.command()(audit)

@@ -1,0 +1,166 @@
+"""Hand work, checked against a model or against one student's problem in a key."""
+
+import re
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from derive.api.models import ModelSource, Settings, load
+from derive.api.showing import Showable, one_of
+from derive.checker import CheckedAnswer, CheckedStep, Report, Syntax, Task, check_tasks
+from derive.checker.limits import LONGEST_WORK
+from derive.checker.report import Overall
+from derive.errors import InputError, Location, suggestion
+from derive.models.model import Model as Family
+from derive.reading.text import read_text
+from derive.solvers.registry import Options
+from derive.solvers.solving import solve
+
+if TYPE_CHECKING:
+    from rich.console import Console, ConsoleOptions, RenderResult
+
+    from derive.assignments.key import KeyPart, KeyProblem, KeyVariant
+    from derive.rendering.blocks import Document
+
+_SYNTAXES: dict[str, Syntax] = {
+    **dict.fromkeys((".tex", ".latex", ".ltx"), "latex"),
+    **dict.fromkeys((".md", ".markdown", ".rmd", ".qmd"), "markdown"),
+}
+_LATEX = re.compile(r"\\(documentclass|begin\{|newcommand|\[)")
+
+
+class Check(Showable):
+    """What `derive.check` returns. Printing it, or leaving it in a notebook, shows the listing."""
+
+    def __init__(self, report: Report, name: str) -> None:
+        self._report, self._name = report, name
+
+    @property
+    def verdict(self) -> Overall:
+        return self._report.verdict
+
+    @property
+    def steps(self) -> tuple[CheckedStep, ...]:
+        """Each has a `line`, a `verdict`, a `message` and a `mistake`."""
+        return self._report.steps
+
+    @property
+    def answers(self) -> tuple[CheckedAnswer, ...]:
+        """For each question, whether the work has `reached` its answer, and on which `line`."""
+        return self._report.answers
+
+    @property
+    def reached(self) -> bool | None:
+        """Whether it reaches them all; `None` if nothing was asked."""
+        return self._report.reached
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `derive check --json` prints."""
+        return self._report.as_json()
+
+    def __repr__(self) -> str:
+        return f"<derive.Check: {self.verdict}>"
+
+    def __rich_console__(self, _: "Console", options: "ConsoleOptions") -> "RenderResult":
+        from derive.rendering.reports import report_listing
+
+        yield report_listing(self._report)
+
+    def _document(self) -> "Document":
+        from derive.rendering.reports import report_document
+
+        return report_document(self._report, self._name)
+
+
+def check(
+    model: ModelSource,
+    work: str | PathLike[str],
+    *,
+    given: str | None = None,
+    question: str | None = None,
+    set: Settings | None = None,
+    variant: str | int | None = None,
+    problem: str | int | None = None,
+    syntax: Syntax | None = None,
+) -> Check:
+    """Judges each step of `work`, which is a `Path` or the text itself.
+
+    With `variant` and `problem` (a number, an id, or one part such as "2b"), `model` is the path
+    of a `key.json`, which supplies the numbers, the observations and the questions.
+    """
+    path = _path_of(work)
+    text = read_text(path, 4 * LONGEST_WORK) if path else str(work)
+    try:
+        if _is_key(model) or variant is not None or problem is not None:
+            if question or set:
+                raise InputError("a key has its own questions and values; leave them out.")
+            tasks = list(_key_tasks(model, variant, problem, given))
+        else:
+            loaded = load(model)
+            inner = loaded._with_values(set)
+            derivation = (
+                solve(inner, question, Options(folder=loaded._folder)) if question else None
+            )
+            tasks = [Task(inner, given, derivation)]
+    except InputError as error:
+        source = Location(str(model)) if isinstance(model, str | PathLike) else None
+        raise InputError(error.cause, error.location or source) from None
+    usual = _SYNTAXES.get(path.suffix.lower()) if path else None
+    syntax = one_of(
+        syntax or usual or ("latex" if _LATEX.search(text) else "plain"), Syntax, "syntax"
+    )
+    try:
+        return Check(check_tasks(tasks, text, syntax=syntax), path.name if path else "")
+    except InputError as error:
+        raise InputError(error.cause, error.location or (path and Location(str(path)))) from None
+
+
+def _path_of(work: str | PathLike[str]) -> Path | None:
+    """A string is the work itself, unless it can only be a file's name."""
+    is_name = isinstance(work, str) and re.fullmatch(r"[^\n=⊥|]+\.(tex|md|txt)", work)
+    return Path(work) if is_name or not isinstance(work, str) else None
+
+
+def _is_key(model: ModelSource) -> bool:
+    path = Path(model) if isinstance(model, str | PathLike) else None
+    if path is None or path.suffix.lower() != ".json" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return re.match(rb'[^{]*\{\s*"format"\s*:', file.read(200)) is not None
+
+
+def _key_tasks(
+    path: ModelSource, id: str | int | None, wanted: str | int | None, given: str | None
+) -> Iterator[Task]:
+    from derive.assignments.key import read_key
+
+    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() != ".json":
+        raise InputError("--variant and --problem go with a key.json, not with a model.")
+    key = read_key(Path(path))
+    if id is None and len(key.variants) != 1:
+        raise InputError("say whose paper this is with --variant ID.")
+    variant = key.variants[0] if id is None else key.variant(str(id))
+    problem, parts = _chosen(variant, wanted)
+    model = key.model_of(problem)
+    if model is None:
+        raise InputError(f"the problem '{problem.id}' has no model to check work against.")
+    models: dict[str, Family] = {}
+    for part in parts:
+        own = models.setdefault(repr(part.options.set), part.model_for(model))
+        yield Task(own, given, part.solved(model) if part.question else None, part.label)
+
+
+def _chosen(
+    variant: "KeyVariant", wanted: str | int | None
+) -> tuple["KeyProblem", list["KeyPart"]]:
+    problems = variant.problems
+    choices = {part.label: (problem, [part]) for problem in problems for part in problem.parts}
+    choices |= {problem.id: (problem, problem.parts) for problem in problems}
+    choices |= {str(n): (problem, problem.parts) for n, problem in enumerate(problems, start=1)}
+    if wanted is None and len(problems) != 1:
+        raise InputError(f"say which problem this is with --problem, from 1 to {len(problems)}.")
+    name = "1" if wanted is None else str(wanted)
+    if name not in choices:
+        raise InputError(f"this paper has no problem '{name}'.{suggestion(name, sorted(choices))}")
+    return choices[name]

@@ -1,0 +1,137 @@
+"""The message for a step that does not hold, and the test for one that holds by luck."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from derive.checker.judging.agreement import Side, compared, is_ordered
+from derive.checker.judging.diagnosis import Change, Doctor
+from derive.checker.judging.figures import size
+from derive.checker.judging.frames import Cell, Frame, Member, Sheet
+from derive.checker.judging.memory import Memory
+from derive.checker.meaning.definitions import all_used_by
+from derive.checker.nodes import is_closed, parts
+from derive.errors import InputError
+from derive.exact.expressions import Digits, Named, Node, Prob, Value
+from derive.exact.values import equal
+from derive.solvers.mistakes import Mistake
+
+Agree = Callable[[Side, Side], object]
+
+_MOST_CELLS_NAMED = 2
+
+
+def explain(
+    memory: Memory, sign: str, lefts: Sequence[Side], right: Side, agree: Agree | None
+) -> tuple[str, Mistake | None]:
+    """Both values, the states for which they differ, and the mistake if one explains them."""
+    left = lefts[0]
+    theirs, ours = compared(left, right)
+    is_proportion = sign == "∝" and len(ours) > 1
+    if is_proportion:
+        theirs, ours = (_shares(left.frame, sheet) for sheet in (theirs, ours))
+    cells = [
+        c
+        for c in ours
+        if (not equal(theirs[c], ours[c]) if agree else not is_ordered(sign, theirs[c], ours[c]))
+    ]
+    shown = right.figures or {}
+    cells = (
+        [
+            c
+            for c in cells
+            if not ((f := shown.get(c)) and f.digits > 1 and f.shows(size(theirs[c])))
+        ]
+        or cells
+        or list(ours)
+    )
+    say, subject = memory.speaker, _subject(memory, left)
+    sentences = []
+    for cell in cells[:_MOST_CELLS_NAMED]:
+        digits = max(4, figure.digits + 1 if (figure := shown.get(cell)) else 0)
+        values = (say.value(sheet[cell], digits) for sheet in (theirs, ours))
+        sentence = "{}{} is {}, but the right side is {}.".format(
+            _place(memory, left, cell), subject, *values
+        )
+        sentences.append(
+            sentence
+            if sentence.startswith(subject) and subject[:3] != "the"
+            else sentence[0].upper() + sentence[1:]
+        )
+    if is_proportion:
+        sentences.insert(0, "The sides are not proportional; here each is scaled to sum to 1.")
+    if len(cells) > _MOST_CELLS_NAMED:
+        sentences.append(f"They differ in {len(cells)} of {len(ours)} cases.")
+    if memory.point:
+        sentences.append("These values are for one choice of the model's symbols.")
+    if agree is None:
+        return " ".join(sentences), None
+    if (figure := shown.get(cells[0])) and figure.shows(size(theirs[cells[0]])):
+        return " ".join([*sentences, "Give two significant digits, or write ≈."]), None
+    change = _diagnosis(memory, lefts, right, agree)
+    verdict = change.sentence if change else "No mistake in the catalogue gives this value."
+    return " ".join([*sentences, verdict]), change.mistake if change else None
+
+
+def _diagnosis(memory: Memory, lefts: Sequence[Side], right: Side, agree: Agree) -> Change | None:
+    doctor = Doctor(memory.quantities, memory.speaker)
+    with suppress(InputError):
+        for left in lefts:
+            if not is_closed(left.member.node) and (change := doctor.diagnose(left, right, agree)):
+                return change
+        return doctor.misread(lefts[-1], right, agree)
+    return None
+
+
+def _shares(frame: Frame, sheet: Sheet) -> Sheet:
+    totals = frame.totals(sheet)
+    return {
+        cell: value / totals[cell] if totals[cell] != 0 else value for cell, value in sheet.items()
+    }
+
+
+def _subject(memory: Memory, left: Side) -> str:
+    node = left.member.node
+    if left.factor is not None:
+        return f"{memory.speaker.node(node)} times the constant for this evidence"
+    return memory.speaker.node(node) if isinstance(node, Prob | Named) else "the left side"
+
+
+def _place(memory: Memory, side: Side, cell: Cell) -> str:
+    states = memory.speaker.events(side.frame.states_of(cell, side.frame.variables))
+    labels = getattr(memory.quantities.model, "states", ())
+    sizes = {max(place) + 1 for _, place in side.sheet if place}
+    entry = " to ".join(
+        labels[n] if max(sizes) == len(labels) else f"entry {n + 1}" for n in cell[1]
+    )
+    return f"for {', '.join(filter(None, (states, entry)))}, " if states or entry else ""
+
+
+def is_coincidence(memory: Memory, frame: Frame, lefts: Sequence[Member], right: Member) -> bool:
+    """Whether a step between formulas fails in a network with the same graph and other numbers."""
+    formulas = [left for left in lefts if _is_formula(memory, left)]
+    if not (formulas and formulas[0] is lefts[0] and _is_formula(memory, right) and memory.twin):
+        return False
+    evaluator = replace(memory.evaluator(None), quantities=memory.twin)
+    ours = frame.sheet(right, evaluator)
+    return all(frame.sheet(left, evaluator) != ours for left in formulas)
+
+
+def _is_formula(memory: Memory, member: Member) -> bool:
+    """Whether it is made of probabilities alone, with no number read from a table."""
+    bodies = [d.body for d in all_used_by(member.node, memory.definitions)]
+    leaves: list[Node] = [part for body in (member.node, *bodies) for part in parts(body)]
+    terms = [leaf for leaf in leaves if isinstance(leaf, Prob)]
+    has_number = any(
+        isinstance(n, Digits) or (isinstance(n, Value) and n.exact != 1) for n in leaves
+    )
+    is_discrete = all(
+        getattr(o, "variable", None) and o.variable.states
+        for t in terms
+        for o in t.events + t.given
+    )  # type: ignore[union-attr]
+    is_constant = member.alpha is not None or (
+        any(isinstance(n, Named) and n.name in ("alpha", "Z") and not bodies for n in leaves)
+        and not member.scaled
+    )
+    return bool(terms) and is_discrete and not (has_number or is_constant)

@@ -1,0 +1,107 @@
+"""Claims of independence, judged by the graph and then by the numbers."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import networkx
+
+from derive.checker.judging.frames import Frame
+from derive.checker.judging.wording import Speaker, names
+from derive.checker.meaning.evaluation import conditional
+from derive.checker.meaning.quantities import UNDEFINED, Quantities
+from derive.checker.report import Verdict
+from derive.errors import InputError
+from derive.exact.events import Event, Variable, events_for
+from derive.exact.expressions import Independence, Prob
+from derive.exact.values import equal
+from derive.models.bayes_net.separation import active_path
+from derive.models.model import Model
+from derive.models.naive_bayes import NaiveBayes
+from derive.solvers.mistakes import Mistake
+
+
+def graph_of(model: Model, variables: Sequence[Variable]) -> networkx.DiGraph | None:
+    if isinstance(model, NaiveBayes):
+        return networkx.DiGraph((model.target, feature) for feature in model.features)
+    network = model.network_for(variables)
+    return network.graph if network else None
+
+
+def path_text(graph: networkx.DiGraph, path: Sequence[Variable]) -> str:
+    arrows = [" → " if graph.has_edge(a, b) else " ← " for a, b in pairwise(path)]
+    return "".join(v.name + arrow for v, arrow in zip(path, [*arrows, ""], strict=True))
+
+
+def judge_independence(
+    claim: Independence, states: Mapping[Variable, str], quantities: Quantities, speaker: Speaker
+) -> tuple[Verdict, str, Mistake | None]:
+    """`states` has those of any variables that the claim names by an event."""
+    left, right = (
+        tuple(v for v in side if v not in claim.given) for side in (claim.left, claim.right)
+    )
+    if set(left) & set(right):
+        raise InputError("a variable stands on both sides of the sign.")
+    graph = graph_of(quantities.model, [*left, *right, *claim.given])
+    path = active_path(graph, left, right, claim.given) if graph is not None else None
+    condition = f" given {names(claim.given)}" if claim.given else ""
+    if graph is not None and not path:
+        reason = f"Every path between {names(left)} and {names(right)} is blocked{condition}"
+        return (
+            ("wrong", f"{reason}, so they are independent.", None)
+            if claim.denied
+            else ("correct", reason + ".", None)
+        )
+    active = f"The path {path_text(graph, path)} is active{condition}" if path else ""
+    if claim.denied and path:
+        return "correct", active + ".", None
+    difference = _difference(Independence(left, right, claim.given), states, quantities, speaker)
+    if graph is None:
+        holds = (difference is None) != claim.denied
+        return "correct" if holds else "wrong", difference or "They are independent.", None
+    if difference is None and states.keys() & set(claim.given):
+        return "coincidence", f"This holds in this context, by the numbers. {active}.", None
+    if difference is None:
+        return (
+            "coincidence",
+            f"This holds for these numbers, not for every network with this graph. {active}.",
+            None,
+        )
+    mistake = None
+    if not active_path(graph, left, right, claim.given, colliders_open=False):
+        mistake = Mistake.COLLIDER_AS_BLOCKING
+    elif path and len(path) > 2:
+        mistake = Mistake.NO_EDGE_AS_INDEPENDENT
+    return "wrong", f"{active}. {difference}".strip(), mistake
+
+
+def _difference(
+    claim: Independence, states: Mapping[Variable, str], quantities: Quantities, speaker: Speaker
+) -> str | None:
+    """States for which one side changes the other's probability, if there are any."""
+    if not all(variable.states for variable in (*claim.left, *claim.right, *claim.given)):
+        return ""
+    left, right, given = (events_for(v, states) for v in (claim.left, claim.right, claim.given))
+    terms = Prob(left, given + right), Prob(left, given)
+    for case in Frame(terms, ()).cases:
+        values = [quantities.value(conditional(term, case)) for term in terms]
+        if UNDEFINED not in values and not equal(*values):
+            known = {**case, **states}
+            filled = (
+                Prob(
+                    *(
+                        tuple(
+                            Event(e.variable, known[e.variable])
+                            for e in side
+                            if isinstance(e, Event)
+                        )
+                        for side in (t.events, t.given)
+                    )
+                )
+                for t in terms
+            )
+            first, second = (
+                f"{speaker.node(t)} is {speaker.value(v)}"
+                for t, v in zip(filled, values, strict=True)
+            )
+            return f"{first}, but {second}."
+    return None

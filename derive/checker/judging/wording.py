@@ -1,0 +1,49 @@
+"""Expressions and values as a message spells them."""
+
+from collections.abc import Iterable
+
+import sympy
+
+from derive.checker.nodes import Indexed, rewritten
+from derive.exact.events import Event, Variable
+from derive.exact.expressions import Digits, Node, Value
+from derive.exact.values import Exact, rounded, terminating, tidy
+from derive.models.model import Model
+from derive.notation.printer import Notation
+from derive.notation.targets import to_unicode
+from derive.solvers.posteriors import is_short
+
+
+class Speaker:
+    def __init__(self, model: Model) -> None:
+        self._notation, self._decimal = Notation("explicit", model.variables), model.decimal
+
+    def node(self, node: Node) -> str:
+        return to_unicode(self._notation.formula(printable(node)))
+
+    def value(self, value: Exact, digits: int = 4) -> str:
+        """Exact if that is short, with a decimal beside it if that helps."""
+        is_brief = is_short(value) and sympy.count_ops(value) < 30
+        if not (value.is_number and value.is_extended_real and value.is_finite):
+            return self.node(Value(tidy(value), self._decimal)) if is_brief else "a long formula"
+        exact, near = terminating(value), self.node(Digits(rounded(value, digits)))
+        if exact is not None and len(exact.as_tuple().digits) <= 8:
+            is_decimal = self._decimal or value.q > 100 or value.q in (1, 10, 50, 100)
+            fraction = "" if is_decimal else f"{self.node(Value(value))} = "
+            return fraction + self.node(Value(value, decimal=True))
+        is_brief = value.is_Rational and max(abs(value.p), value.q) < 10_000
+        return f"{self.node(Value(value))} ≈ {near}" if is_brief else f"about {near}"
+
+    def events(self, events: Iterable[Event]) -> str:
+        return ", ".join(f"{event.variable.name}={event.state}" for event in events)
+
+
+def names(variables: Iterable[Variable]) -> str:
+    return ", ".join(variable.name for variable in variables)
+
+
+def printable(node: Node) -> Node:
+    """The printer knows no index that stands for a state, so it is given as the state's name."""
+    return rewritten(
+        node, lambda n: Event(n.variable, n.index.name) if isinstance(n, Indexed) else None
+    )

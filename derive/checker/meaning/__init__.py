@@ -1,0 +1,1 @@
+"""What an expression is worth in a model, with the names that the work has defined."""

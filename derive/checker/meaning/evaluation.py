@@ -1,0 +1,320 @@
+"""Works an expression out for one combination of states."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import TYPE_CHECKING
+
+import numpy
+import sympy
+
+from derive.checker.limits import MOST_OPERATIONS
+from derive.checker.meaning import arrays
+from derive.checker.meaning.arrays import Array, Result, array_of
+from derive.checker.meaning.definitions import Case, Definition, may_mean, slot_text, slots
+from derive.checker.meaning.quantities import (
+    HITTING_NAMES,
+    Conditional,
+    Fact,
+    Key,
+    Quantities,
+    Quantity,
+)
+from derive.checker.nodes import (
+    NORMALIZERS,
+    TRANSPOSED,
+    Best,
+    Entry,
+    events_of,
+    free_variables,
+    parts,
+    rewritten,
+    state_in,
+)
+from derive.checker.parsing.indices import MATRICES, TRELLIS_VALUES
+from derive.errors import InputError
+from derive.exact import expressions as tree
+from derive.exact.arithmetic import decimal_value
+from derive.exact.events import Event, Outcome, assignments, flatten
+from derive.exact.expressions import Named, Node
+from derive.exact.values import ONE, ZERO, Exact
+from derive.models.hmm import Hmm
+from derive.models.markov_chain import Chain
+from derive.models.naming import find_state
+
+if TYPE_CHECKING:
+    from derive.checker.meaning.beliefs import Beliefs
+
+
+class UndefinedNameError(InputError):
+    def __init__(self, named: Named, hint: str = "") -> None:
+        label = ",".join(slot_text(slot, {}) or "…" for slot in slots(named))
+        super().__init__(
+            f"'{named.name}{'_' + label if label else ''}' has not been defined.{hint}"
+        )
+
+
+def figure_value(figure: tree.Digits) -> Exact:
+    return decimal_value(figure.number) / (100 if figure.percent else 1)
+
+
+def chosen_state(state: str) -> Exact:
+    """A state as the value of an argmax."""
+    return sympy.Integer(state) if state.isdecimal() else sympy.Symbol(state)
+
+
+@dataclass
+class Evaluator:
+    quantities: Quantities
+    definitions: Sequence[Definition]
+    alpha: Exact | None = None
+    beliefs: "Beliefs | None" = None  # the student's own figures, in place of the true ones
+    figures: Mapping[Node, Exact] = field(default_factory=dict)  # what written figures stand for
+    seen: set[Exact] | None = None  # collects every value on the way
+    _memory: dict[Key, Result] = field(default_factory=dict, init=False)
+    _operations: int = field(default=0, init=False)
+
+    def value(self, node: Node, case: Case) -> Result:
+        self._operations += 1
+        if self._operations > MOST_OPERATIONS:
+            raise InputError(f"this step needs over {MOST_OPERATIONS:,} operations to work out.")
+        is_figure = self.figures and not isinstance(node, tree.Prob | Named | tree.Over)
+        result = self.figures[node] if is_figure and node in self.figures else self._of(node, case)
+        if self.seen is not None:
+            self.seen.update(result.flat if isinstance(result, numpy.ndarray) else [result])
+        return result
+
+    def _of(self, node: Node, case: Case) -> Result:
+        match node:
+            case tree.Value(exact):
+                return self._indicator(exact, case) if exact.is_Symbol else exact
+            case tree.Digits():
+                return figure_value(node)
+            case tree.Prob():
+                return self._looked_up(conditional(node, case))
+            case Entry():
+                return self._entry(node, case)
+            case Named():
+                return self._named(node, case)
+            case tree.Add(terms):
+                return reduce(arrays.plus, (self.value(term, case) for term in terms))
+            case tree.Mul(factors):
+                return self._product(factors, case)
+            case tree.Neg(operand):
+                return -self.value(operand, case)
+            case tree.Frac(top, bottom):
+                return arrays.divided(self.value(top, case), self.value(bottom, case))
+            case tree.Power(base, exponent) if exponent == TRANSPOSED:
+                return _array(self.value(base, case)).T
+            case tree.Power(base, exponent):
+                return arrays.power(self.value(base, case), self.value(exponent, case))
+            case tree.Call(function, arguments):
+                return arrays.applied(function, [self.value(each, case) for each in arguments])
+            case tree.Over():
+                return self._over(node, case)
+            case tree.Vector(items):
+                return array_of((self._single(item, case) for item in items), [len(items)])
+            case tree.Matrix(rows):
+                cells = (self._single(cell, case) for row in rows for cell in row)
+                return array_of(cells, [len(rows), len(rows[0])])
+        raise InputError("this has no value.")
+
+    def _single(self, node: Node, case: Case) -> Exact:
+        value = self.value(node, case)
+        if isinstance(value, numpy.ndarray):
+            raise InputError("a vector stands where a single value belongs.")
+        return value
+
+    def _indicator(self, symbol: Exact, case: Case) -> Exact:
+        """A feature with states enters a classifier's formula as 1 or 0."""
+        for coordinate in self.quantities.coordinates if case else ():
+            event = coordinate.subject
+            if coordinate.symbol == symbol and isinstance(event, Event) and event.variable in case:
+                return ONE if case[event.variable] == event.state else ZERO
+        return symbol
+
+    def _product(self, factors: Sequence[Node], case: Case) -> Result:
+        values = [self.value(factor, case) for factor in factors]
+        if any(isinstance(v, numpy.ndarray) and v.squeeze().ndim == 2 for v in values):
+            for place, factor in enumerate(factors):  # beside a matrix, P(X_1) is a vector
+                if len(free := free_variables(factor)) == 1:
+                    cells = (self._single(factor, {**case, **at}) for at in assignments(free))
+                    values[place] = array_of(cells, [len(free[0].states)])
+        return reduce(arrays.times, values)
+
+    def _over(self, node: tree.Over, case: Case) -> Result:
+        cases = list(assignments(node.variables))
+        if node.operator == "sum":
+            return reduce(arrays.plus, (self.value(node.body, {**case, **at}) for at in cases))
+        terms = [self._single(node.body, {**case, **at}) for at in cases]
+        if not isinstance(node, Best):
+            return arrays.extreme("max", terms)
+        if not all(term.is_comparable for term in terms):
+            raise InputError("which term is largest depends on the symbols.")
+        if len(best := [at for at, t in zip(cases, terms, strict=True) if t == max(terms)]) > 1:
+            raise InputError("several states tie for the largest value.")
+        states = [chosen_state(state) for state in best[0].values()]
+        return states[0] if len(states) == 1 else array_of(states, [len(states)])
+
+    def _entry(self, node: Entry, case: Case) -> Result:
+        whole, chain = _array(self.value(node.of, case)).squeeze(), self.quantities.model
+        assert isinstance(chain, Chain)
+        states = [slot_text(slot, case) for slot in node.index]
+        if whole.shape != (len(chain.states),) * len(states) or set(states) - set(chain.states):
+            raise InputError("these indices do not fit the vector or matrix.")
+        return whole[tuple(map(chain.states.index, states))]
+
+    def _looked_up(self, key: Key) -> Exact:
+        believed = self.beliefs.value(key) if self.beliefs else None
+        return self.quantities.value(key) if believed is None else believed
+
+    def _named(self, node: Named, case: Case) -> Result:
+        if node.name in NORMALIZERS and not slots(node) and self._is_normalizer(node):
+            assert self.alpha is not None
+            return arrays.divided(ONE, self.alpha) if node.name == "Z" else self.alpha
+        if found := self.definition_of(node, case):
+            return self._defined(*found)
+        keys = self.keys(node, case)
+        if keys is None:
+            return self._last_resort(node, case)
+        return arrays.each(self._looked_up, keys)
+
+    def _is_normalizer(self, node: Named) -> bool:
+        is_defined = bool(may_mean(node, self.definitions))
+        return self.alpha is not None and not (is_defined and node.name == "Z")
+
+    def definition_of(self, node: Named, case: Case) -> tuple[Definition, Case] | None:
+        for definition in may_mean(node, self.definitions):
+            if (bound := definition.bind(node, case)) is not None:
+                loose = {v: case[v] for v in definition.variables if v in case}
+                return definition, loose | bound
+        return None
+
+    def _defined(self, definition: Definition, case: Case) -> Result:
+        key = key_of(definition, case)
+        if key not in self._memory:
+            believed = self.beliefs.value(key) if self.beliefs else None
+            self._memory[key] = self._body(definition, case) if believed is None else believed
+        return self._memory[key]
+
+    def _body(self, definition: Definition, case: Case) -> Result:
+        outer = self.definitions, self.alpha
+        self.definitions = definition.earlier
+        self.alpha = ONE if definition.normalized else self.alpha
+        try:
+            own = free_variables(definition.head)
+            value = picked(self.value(definition.body, case), own, case)
+            if not definition.normalized:
+                return value
+            others = [{**case, **at} for at in assignments(own)]
+            terms = [picked(self.value(definition.body, at), own, at) for at in others]
+            return arrays.divided(
+                value, sum(_array(t).sum() if t is value and not own else t for t in terms)
+            )
+        finally:
+            self.definitions, self.alpha = outer
+
+    def _last_resort(self, node: Named, case: Case) -> Result:
+        """`f(B, e) = …` is often meant for every e; and a state may be the value of an argmax."""
+        for definition in may_mean(node, self.definitions):
+            fixed = {s for s in slots(definition.head) if isinstance(s, Event) and s.state}
+            terms = [p for p in parts(definition.body) if isinstance(p, tree.Prob | Named)]
+            if fixed and fixed <= {slot for term in terms for slot in _events_in(term)}:
+                head, body = (freed(part, fixed) for part in (definition.head, definition.body))
+                assert isinstance(head, Named)
+                general = Definition(head, body, definition.earlier)
+                if (bound := general.bind(node, case)) is not None:
+                    return self._body(general, {**case, **bound})
+        model = self.quantities.model
+        if node == Named("I") and isinstance(model, Chain):
+            return arrays.power(self._named(Named("P"), case), ZERO)
+        if node == Named("e"):
+            return sympy.E
+        is_hitting = node.name == "h" and isinstance(model, Chain)
+        raise UndefinedNameError(node, " Say what was asked with --question." * is_hitting)
+
+    def keys(self, node: Named, case: Case) -> Key | Array | None:
+        """What one of the model's own names stands for: a value, or a vector or matrix of them."""
+        model, texts = self.quantities.model, [slot_text(slot, case) for slot in slots(node)]
+        labels = "".join(slot_text(slot, case) for slot in node.index)
+        if potential := self.quantities.potential(node.name + labels):
+            head = Definition(potential.term(), node, ())
+            bound = head.bind(Named(potential.name, (), node.arguments), case)
+            if bound is None:
+                names = ", ".join(variable.name for variable in potential.scope)
+                raise InputError(f"{potential.name} is a factor over {names}.")
+            return Quantity(potential, tuple(bound[variable] for variable in potential.scope))
+        if not isinstance(model, Chain):
+            return None
+        name, time, count = self._own_name(node, texts)
+        states = texts[len(time) :]
+        if name == "b" and isinstance(model, Hmm) and len(states) == 2:
+            seen = find_state(model.observation_at(model.start), states[1])
+            return Quantity("b", (states[0], seen)) if seen and states[0] in model.states else None
+        if not count or len(states) not in (0, count) or set(states) - set(model.states):
+            return None
+        if states:
+            return Quantity(name, (*time, *states))
+        grid = [(*time, *at) for at in _tuples(model.states, count)]
+        return array_of((Quantity(name, at) for at in grid), [len(model.states)] * count)
+
+    def _own_name(self, node: Named, texts: list[str]) -> tuple[str, tuple[str, ...], int]:
+        """The name's usual form, its time if it has one, and how many states it takes."""
+        name, setting = node.name, self.quantities.setting
+        if name in TRELLIS_VALUES and len(node.index) == 1 and texts[0].isdecimal():
+            is_trellis = isinstance(setting.model, Hmm) or bool(node.arguments)
+            return name, (texts[0],), int(is_trellis)
+        if name == "P" or (name in MATRICES and len(texts) == 2):
+            return "P", (), 2
+        if name in HITTING_NAMES and setting.targets and (texts or name == "h"):
+            return "h", (), 1
+        return name.removesuffix("^*"), (), int(name in ("pi", "pi^*"))
+
+
+def _tuples(states: Sequence[str], count: int) -> list[tuple[str, ...]]:
+    if len(states) ** count > MOST_OPERATIONS:
+        raise InputError("this chain has too many states to write out its matrix.")
+    return [(a, b) for a in states for b in states] if count == 2 else [(a,) for a in states]
+
+
+def _events_in(term: tree.Prob | Named) -> list[Node]:
+    return slots(term) if isinstance(term, Named) else [*events_of(term.events + term.given)]
+
+
+def _array(value: Result) -> Array:
+    if not isinstance(value, numpy.ndarray):
+        raise InputError("a single value stands where a vector or a matrix belongs.")
+    return value
+
+
+def freed(node: Node, events: "set[Event]") -> Node:
+    """The expression with these events standing for each state of their variables."""
+    return rewritten(
+        node, lambda n: Event(n.variable) if isinstance(n, Event) and n in events else None
+    )
+
+
+def key_of(definition: Definition, case: Case) -> Quantity:
+    return Quantity(definition, tuple(case.get(v, "") for v in definition.variables))
+
+
+def conditional(node: tree.Prob, case: Case) -> Conditional:
+    def facts(outcomes: tuple[Outcome, ...]) -> frozenset[Fact]:
+        return frozenset(
+            Event(o.variable, state_in(o, case)) if isinstance(o, Event) else o
+            for o in flatten(outcomes)
+        )
+
+    return Conditional(facts(node.events), facts(node.given))
+
+
+def picked(value: Result, axes: Sequence[tree.Variable], case: Case) -> Result:
+    """The entry for this case, of a vector or matrix that lists a value per state of the axes."""
+    if not isinstance(value, numpy.ndarray):
+        return value
+    if value.size == 1:
+        return value.flat[0]
+    sizes = [len(axis.states) for axis in axes]
+    if not axes or value.size != numpy.prod(sizes):
+        return value.squeeze()
+    return value.reshape(sizes)[tuple(axis.states.index(case[axis]) for axis in axes)]

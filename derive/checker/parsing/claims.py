@@ -1,0 +1,97 @@
+"""Statements that are not chains of values: independence claims, and those that claim nothing."""
+
+import re
+from collections.abc import Sequence
+
+from derive.checker.nodes import events_of
+from derive.checker.parsing.events import split
+from derive.checker.parsing.expressions import Parser
+from derive.checker.parsing.vocabulary import PROBABILITY, plain
+from derive.checker.reading import marks
+from derive.checker.reading.statements import Statement
+from derive.checker.reading.tokens import Token, source_of
+from derive.errors import InputError
+from derive.exact.events import Variable
+from derive.exact.expressions import Independence
+
+_NOTHING = ("∅", "{}", "Ø", "ø")
+
+
+def read_independence(
+    tokens: Sequence[Token], parser: Parser
+) -> tuple[Independence, dict[Variable, str]]:
+    """The claim, and the states of any variables that it names by an event."""
+    place, *others = [n for n, token in enumerate(tokens) if token.kind == "perp"]
+    is_denied = tokens[place].text.strip("⊥_| " + marks.THIN) != ""
+    before = [token for token in tokens[:place] if not token.is_a("other", "¬")]
+    texts = [source_of(before), *split(source_of(tokens[place + 1 :]), "|")]
+    if others or len(texts) > 3:
+        raise InputError("write an independence like A ⊥ B | C, D.")
+    groups = [
+        events_of(parser.events.outcomes(text, {})) if text not in _NOTHING else []
+        for text in texts
+    ]
+    left, right, *given = (tuple(dict.fromkeys(e.variable for e in group)) for group in groups)
+    if not (left and right):
+        raise InputError("an independence needs variables on both sides.")
+    states = {e.variable: e.state for group in groups for e in group if e.state}
+    return Independence(left, right, given[0] if given else (), is_denied), states
+
+
+def claims_nothing(statement: Statement, parser: Parser) -> bool:
+    """A bare assignment such as `B = true`, a statement about sets, or a sign in mere prose."""
+    members = [statement.left, *(link.right for link in statement.links)]
+    left, right = (plain(source_of(tokens)) for tokens in members[:2])
+    if not any(members[1:]) or (not left and not _has_value(members[1])):
+        return (
+            not _has_value(members[0])
+            or statement.links[0].sign.text != "="
+            or not left.endswith(")")
+        )
+    if any(_is_set(tokens) for tokens in members):
+        return True
+    if len(members) == 2 and _is_assignment(left, right, parser):
+        return True
+    return not any(map(_has_value, members)) and not any(
+        parser.names.is_scalar(token.text) or token.text in ("π", "pi", "h", "P")
+        for tokens in members
+        for token in tokens
+    )
+
+
+def _has_value(tokens: Sequence[Token]) -> bool:
+    """Whether there is a number, an operator or a bracket, and not just words."""
+    return any(
+        token.kind in ("number", "group", "operator") or token.text == "∞" for token in tokens
+    )
+
+
+def _is_set(tokens: Sequence[Token]) -> bool:
+    if len(tokens) == 1 and tokens[0].is_a("group", "{"):
+        return not any(token.kind == "operator" or "." in token.text for token in tokens[0].inside)
+    return any(token.is_a("other", "∅∈∉⊂⊆") for token in tokens)
+
+
+def _is_assignment(left: str, right: str, parser: Parser) -> bool:
+    if not left or (left in PROBABILITY and parser.events.variable(left) is None):
+        return False
+    if parser.names.symbol(left) in parser.names.model_symbols:
+        return False
+    try:
+        (event, *_) = events_of(parser.events.outcomes(f"{left}={right}", {}))
+    except (InputError, ValueError):
+        # One state of a range that commas cut short, or a list of observed values.
+        return bool(re.fullmatch(r"\w+_?\{?\d+ *: *\w+\}?", left) and not re.search(r"[.⟨]", right))
+    is_own_case = (
+        left[0] == event.variable.name[0] or not right[:1].isdigit() or parser.names.chain is None
+    )
+    is_measured = not event.variable.states and not re.fullmatch(r'-?[\d.]+|".*"|[\w ]+', right)
+    return (
+        is_own_case
+        and not is_measured
+        and not (
+            parser.names.is_scalar(left)
+            and event.variable.states
+            and left not in [v.name for v in parser.names.model.variables]
+        )
+    )

@@ -1,0 +1,43 @@
+"""Functions that hand work uses, in terms of those that the expression tree has."""
+
+from collections.abc import Sequence
+from math import comb
+from typing import Literal, cast
+
+import sympy
+
+from derive.checker.parsing.vocabulary import plain
+from derive.errors import InputError
+from derive.exact.arithmetic import LARGEST_EXPONENT
+from derive.exact.expressions import Add, Call, Frac, Mul, Neg, Node, Power, Value, integer
+
+
+def applied(name: str, below: str, arguments: Sequence[Node]) -> Node:
+    if name in ("max", "min"):
+        return Call(cast(Literal["max", "min"], name), tuple(arguments))
+    if name == "N" and len(arguments) == 3:
+        return _normal_density(*arguments)
+    if name not in ("exp", "log", "ln", "sqrt", "sin", "cos") or len(arguments) != 1:
+        example = "N(x; mean, variance)" if name == "N" else f"{name}(x)"
+        raise InputError(f"cannot read this use of {name}. Write it like {example}.")
+    if name not in ("log", "ln"):
+        return Call(cast(Literal["exp", "sqrt", "sin", "cos"], name), tuple(arguments))
+    logarithm, base = Call("log", tuple(arguments)), plain(below)
+    if base in ("", "e"):
+        return logarithm
+    if not base.isdecimal() or len(base) > 4:
+        raise InputError(f"the base of a logarithm must be a whole number, not '{base}'.")
+    return Frac(logarithm, Call("log", (integer(int(base)),)))
+
+
+def binomial(top: Node, bottom: Node) -> Node:
+    numbers = [n.exact for n in (top, bottom) if isinstance(n, Value) and n.exact.is_Integer]
+    if len(numbers) != 2 or max(numbers) > LARGEST_EXPONENT:
+        raise InputError(f"a binomial coefficient needs whole numbers up to {LARGEST_EXPONENT:,}.")
+    return integer(comb(int(numbers[0]), int(numbers[1])))
+
+
+def _normal_density(at: Node, mean: Node, variance: Node) -> Node:
+    distance = Frac(Power(Add((at, Neg(mean))), integer(2)), Mul((integer(2), variance)))
+    spread = Call("sqrt", (Mul((Value(2 * sympy.pi), variance)),))
+    return Frac(Call("exp", (Neg(distance),)), spread)

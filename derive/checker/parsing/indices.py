@@ -1,0 +1,190 @@
+"""Subscripts and arguments: what a name is of, and what a sum ranges over."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from derive.checker.limits import MOST_TERMS
+from derive.checker.nodes import Entry
+from derive.checker.parsing.events import EventReader, ranged, split
+from derive.checker.parsing.vocabulary import Binding, Scope, Vocabulary, plain, spelling
+from derive.checker.reading import marks
+from derive.errors import InputError
+from derive.exact.events import Event, Variable, flatten
+from derive.exact.expressions import Named, Node, State, integer
+from derive.models.factors import size_of
+from derive.models.hmm import Hmm
+from derive.models.naming import state_of
+
+MATRICES = ("P", "p", "T", "a", "A")
+TRELLIS_VALUES = ("alpha", "beta", "delta")
+
+_ARROW = re.compile(r"→|⟶|->")
+_FREE_INDEX = re.compile(r"[ijksxy]'*")
+
+
+class IndexReader:
+    def __init__(self, vocabulary: Vocabulary, events: EventReader) -> None:
+        self._names, self._events = vocabulary, events
+
+    def named(self, name: str, index: str, arguments: str | None, scope: Scope) -> Named:
+        if self._names.chain and name in MATRICES and not (index and arguments):
+            with suppress(InputError):
+                return Named(name, self._pair(index or arguments or "", scope))
+        is_timed = name in TRELLIS_VALUES and arguments is not None
+        if is_timed or (index and _has_bound_letter(index, scope)):
+            index = self._events.timed("_" + index, scope)[1:]
+        of_states = self._names.chain is not None and not is_timed
+        labels = [self._label(part, scope, of_states) for part in split(index, ",") if part]
+        return Named(name, tuple(labels), self._arguments(arguments or "", scope))
+
+    def entry(self, of: Node, shown: str, index: str, scope: Scope) -> Entry:
+        if self._names.chain is None:
+            raise InputError("only a chain's vectors and matrices have entries by state.")
+        single = self._state(index, scope)
+        return Entry(shown, (single,) if single else self._pair(index, scope), of=of)
+
+    def _pair(self, text: str, scope: Scope) -> tuple[Node, ...]:
+        """`rain, nice`, `01` or `ij`."""
+        listed = split(_ARROW.sub(",", text), ",")
+        cuts = [[text[:cut], text[cut:]] for cut in range(1, min(len(text), 80))]
+        pairs = {
+            tuple(self._state(end, scope) for end in ends): None
+            for ends in ([listed] if len(listed) == 2 else cuts)
+        }
+        found = [(first, second) for first, second in pairs if first and second]
+        if len(found) != 1:
+            raise InputError(f"'{marks.shown(text)}' does not name one pair of states.")
+        return found[0]
+
+    def _state(self, text: str, scope: Scope) -> Node | None:
+        """A state of the chain, or an index that stands for each of them."""
+        chain = self._names.chain
+        if binding := scope.get(spelling(text)):
+            return _slot(binding)
+        if chain is None:
+            return None
+        if (state := self._names.chain_state(text)) is not None:
+            return State(state)
+        return Event(Variable(plain(text), chain.states)) if _FREE_INDEX.fullmatch(text) else None
+
+    def _label(self, text: str, scope: Scope, of_states: bool) -> Node:
+        label = re.sub(r"[\s{}]", "", _ARROW.sub("→", plain(text)))
+        if label.isdecimal() and len(label) < 10 and label == str(int(label)):
+            return integer(int(label))
+        if binding := scope.get(spelling(text)):
+            return _slot(binding)
+        return (self._state(text, scope) if of_states else None) or State(spelling(label))
+
+    def _arguments(self, text: str, scope: Scope) -> tuple[Node, ...]:
+        found: list[Node] = []
+        for item in filter(None, split(text, ",|;")):
+            if state := self._state(item, scope):
+                found.append(state)
+                continue
+            try:
+                found += flatten(self._events.outcomes(item, scope))
+            except InputError:
+                if "=" in item or not re.fullmatch(r"[\w\s'{}^]+", plain(item)):
+                    raise
+                found.append(State(plain(item)))
+        return tuple(found)
+
+    def bindings(self, below: str, above: str, body: str, scope: Scope) -> list[list[Scope]]:
+        """For each index, its one ranging binding, or a binding for each term written out."""
+        if above:
+            return [self._counted(below, above, body, scope)]
+        indices: list[list[Scope]] = []
+        for item in self._items(below or "_"):
+            name, *members = split(item, "∈")
+            choices = self._members(name, members[0], body, scope) if members else None
+            indices.append(choices or [self._ranging(name, body, scope)])
+        ranging = [next(iter(choices[0].values())).ranging for choices in indices]
+        if size_of(filter(None, ranging)) > MOST_TERMS:
+            raise InputError(f"a sum may have {MOST_TERMS:,} terms at most.")
+        return indices
+
+    def features(self, below: str) -> list[Scope]:
+        """`∏_i P(x_i | y)`: a term for each feature."""
+        classifier, name = self._names.classifier, spelling(split(below, "=")[0])
+        if classifier is None or self._events.variable(name):
+            return []
+        events = self._names.given or map(Event, classifier.features)
+        return [{name: Binding(event=event)} for event in events]
+
+    def _items(self, text: str) -> list[str]:
+        items = []
+        for item in filter(None, split(text.replace(marks.ROW, ","), ",")):
+            span = re.fullmatch(r"(\w)_\{?(\d{1,3}) *: *(\d{1,3})\}?", plain(item))
+            times = range(int(span[2]), int(span[3]) + 1) if span else ()
+            items += [f"{span[1]}{time}" for time in times] if span else [item]
+        return items
+
+    def _ranging(self, typed: str, body: str, scope: Scope) -> Scope:
+        name, timed = spelling(typed), self._events.timed(typed, scope)
+        variable = self._variable_of(typed, body, scope)
+        own = self._events.variable(timed)
+        if own and own.states and not any(b.ranging == own for b in scope.values()):
+            spellings = (name, spelling(own.name), spelling(own.name).lower(), spelling(timed))
+            return dict.fromkeys(spellings, Binding(own, own))
+        chain = self._names.chain
+        states = variable.states if variable else chain.states if chain else ()
+        if not states:
+            raise InputError(f"cannot tell what the sum over '{marks.shown(typed)}' ranges over.")
+        is_valued = own is None and self._events.variable(timed.strip("'")) is None
+        return {name: Binding(None if chain and is_valued else variable, Variable(name, states))}
+
+    def _variable_of(self, typed: str, body: str, scope: Scope) -> Variable | None:
+        """The variable that an index is a state of: `b'` is one of B, as is the x of `B = x`."""
+        stem = self._events.timed(typed, scope).replace("'", "").strip(marks.TILDE + marks.HAT)
+        if variable := self._events.variable(stem):
+            return variable
+        pattern = rf"([^\s,|(=]+) *= *{re.escape(plain(typed))}(?![\w'])"
+        for name in re.findall(pattern, plain(body)):
+            if variable := self._events.variable(self._events.timed(name, scope)):
+                return variable
+        return self._names.classifier.target if self._names.classifier else None
+
+    def _members(self, name: str, members: str, body: str, scope: Scope) -> list[Scope] | None:
+        if not re.fullmatch(r"\{.*\}", members, re.S):
+            return None  # the name of the whole set of states
+        variable = self._variable_of(name, body, scope)
+        texts = [plain(text) for text in split(members[1:-1], ",")]
+        if variable and self._events.variable(name):
+            texts = [self._state_of(variable, text) for text in texts]
+        return self._written_out(name, variable, texts)
+
+    def _state_of(self, variable: Variable, text: str) -> str:
+        (event,) = self._events.outcomes(f"{variable.name}={text}", {})
+        return state_of(variable, event.state or text if isinstance(event, Event) else text)
+
+    def _counted(self, below: str, above: str, body: str, scope: Scope) -> list[Scope]:
+        name, *start = split(below, "=")
+        first, last = spelling("".join(start)), spelling(above)
+        if not (first.isdecimal() and last.isdecimal()) or len(first + last) > 12:
+            return [self._ranging(name, body, scope)]
+        if not 0 <= int(last) - int(first) < MOST_TERMS:
+            raise InputError(f"a sum must run upwards, over {MOST_TERMS:,} terms at most.")
+        chain, count = self._names.chain, int(last) - int(first) + 1
+        texts = [str(number) for number in range(int(first), int(last) + 1)]
+        is_time = (isinstance(chain, Hmm) and name not in "ij") or name in "tnk"
+        if chain and count == len(chain.states) and not is_time and texts[-1] not in chain.states:
+            return [self._ranging(name, body, scope)]  # states by their numbers
+        return self._written_out(name, self._variable_of(name, body, scope), texts)
+
+    @staticmethod
+    def _written_out(name: str, variable: Variable | None, texts: Sequence[str]) -> list[Scope]:
+        names = {spelling(name)}
+        if variable and spelling(name).lower() == variable.name.lower():
+            names |= {variable.name, variable.name.lower()}
+        return [dict.fromkeys(sorted(names), Binding(variable, state=text)) for text in texts]
+
+
+def _slot(binding: Binding) -> Node:
+    if binding.variable and binding.variable.states:
+        return ranged(binding, binding.variable)
+    return Event(binding.ranging, bound=True) if binding.ranging else State(binding.state or "")
+
+
+def _has_bound_letter(index: str, scope: Scope) -> bool:
+    return any(letter in scope and scope[letter].state for letter in re.findall("[a-z]+", index))

@@ -1,0 +1,100 @@
+r"""The work's own commands: `\newcommand`, `\def`, `\let` and `\DeclareMathOperator`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from derive.checker.limits import MOST_EXPANDED
+from derive.checker.reading.atoms import Atom, Cursor, spelling
+from derive.checker.report import UnreadableError
+
+_NEW_COMMANDS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand")
+_DRAWN_SIGNS = {"mathpalette", "rotatebox", "rlap", "ooalign"}
+
+
+@dataclass(frozen=True)
+class _Macro:
+    body: Sequence[Atom]
+    arguments: int = 0
+    default: Sequence[Atom] | None = None  # makes the first argument optional
+
+
+def expanded(atoms: Sequence[Atom]) -> Iterator[Atom]:
+    """The atoms with the definitions taken out and applied. A body takes the place of its call."""
+    cursor = Cursor(atoms)
+    macros: dict[str, _Macro] = {}
+    added = 0
+    while cursor:
+        atom = cursor.take()
+        if atom.kind != "macro":
+            yield atom
+        elif atom.text in macros:
+            body = _applied(macros[atom.text], cursor, atom.position)
+            added += len(body) + 1
+            if added > MOST_EXPANDED:
+                raise UnreadableError(
+                    f"\\{atom.text} expands past the limit of {MOST_EXPANDED:,} tokens. "
+                    "Does it call itself?",
+                    atom.position,
+                )
+            cursor.put_back(body)
+        elif not _define(atom.text, cursor, macros):
+            yield atom
+
+
+def _applied(macro: _Macro, cursor: Cursor, position: int) -> list[Atom]:
+    arguments: list[Sequence[Atom]] = []
+    if macro.default is not None:
+        option = cursor.option()
+        arguments.append(macro.default if option is None else option)
+    arguments += [cursor.argument() for _ in range(macro.arguments - len(arguments))]
+    result: list[Atom] = []
+    body = Cursor(macro.body)
+    while body and len(result) <= MOST_EXPANDED:
+        atom = body.take()
+        if atom.is_char("#") and body.sees("123456789"[: len(arguments)]):
+            result += arguments[int(body.take().text) - 1]
+        else:
+            result.append(atom._replace(position=position))
+    return result
+
+
+def _define(command: str, cursor: Cursor, macros: dict[str, _Macro]) -> bool:
+    """Reads a definition, if the command starts one."""
+    if command in ("newenvironment", "renewenvironment"):
+        cursor.argument(), cursor.option(), cursor.option(), cursor.argument(), cursor.argument()
+        return True
+    if command not in (*_NEW_COMMANDS, "def", "gdef", "let", "DeclareMathOperator"):
+        return False
+    cursor.skip("*")
+    name = [atom for atom in cursor.argument() if not atom.is_char(" ")]
+    macro = _definition(command, cursor)
+    if macro and len(name) == 1 and name[0].kind == "macro" and name[0].text.isalpha():
+        macros[name[0].text] = _simplified(macro)
+    return True
+
+
+def _definition(command: str, cursor: Cursor) -> _Macro | None:
+    if command == "let":
+        cursor.skip("= ")
+        body = cursor.argument()
+        # An alias is a copy, not a call, so following it could loop where TeX does not.
+        return _Macro(body) if body and body[0].text in ("mid", "perp", "Pr", "neg") else None
+    if command == "DeclareMathOperator":
+        name = [Atom("char", "{", 0), *cursor.argument(), Atom("char", "}", 0)]
+        return _Macro([Atom("macro", "operatorname", 0), *name])
+    if command in _NEW_COMMANDS:
+        cursor.skip(" ")
+        count, default = spelling(cursor.option() or ()).strip(), cursor.option()
+        return _Macro(cursor.argument(), int(count) if count in tuple("123456789") else 0, default)
+    parameters, body = spelling(cursor.until("{")).strip(), cursor.until("}")
+    is_plain = "#1#2#3#4#5#6#7#8#9".startswith(parameters)
+    return _Macro(body, len(parameters) // 2) if is_plain else None
+
+
+def _simplified(macro: _Macro) -> _Macro:
+    """LaTeX has no sign for independence, so people draw one from pieces."""
+    names = {atom.text for atom in macro.body if atom.kind == "macro"}
+    if names & _DRAWN_SIGNS and names & {"perp", "bot", "models"} and not macro.arguments:
+        denied = names & {"not", "centernot"}
+        return _Macro([Atom("macro", "nperp" if denied else "perp", 0)])
+    return macro

@@ -1,0 +1,161 @@
+"""Tells the words of a remark from the names in a formula."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from derive.checker.reading import marks
+from derive.checker.reading.tokens import Token
+
+IsKnown: TypeAlias = Callable[[str], bool]
+
+_OPERATORS = {"times": "*", "plus": "+", "minus": "-", "over": "/", "x": "*", "X": "*"}
+_NEVER_NAMES = frozenset(
+    [
+        "so",
+        "and",
+        "or",
+        "then",
+        "thus",
+        "hence",
+        "therefore",
+        "since",
+        "because",
+        "by",
+        "as",
+        "is",
+        "are",
+        "for",
+        "if",
+        "where",
+        "with",
+        "when",
+        "which",
+        "also",
+        "but",
+        "given",
+        "from",
+        "using",
+        "the",
+        "we",
+        "it",
+        "that",
+        "this",
+        "to",
+        "of",
+        "in",
+        "on",
+        "now",
+        "let",
+        "not",
+        "all",
+    ]
+)
+_ABOUT = ("about", "approx", "approximately", "roughly", "around")
+_NOTHING = Token("row", "", 0, spaced=True)
+_WORDS = ("word", "text", "name")
+
+
+def marked(tokens: Sequence[Token], is_known: IsKnown) -> list[Token]:
+    """The tokens with remarks as `prose`. Brackets around a remark or a claim are opened."""
+    tokens = list(_opened(_spelt_signs(tokens, is_known), is_known))
+    result: list[Token] = []
+    for place, token in enumerate(tokens):
+        before = result[-1] if result else _NOTHING
+        rest = [*(t for t in tokens[place + 1 : place + 4] if t.text != "&"), _NOTHING, _NOTHING]
+        is_prose = _is_prose(token, before, rest[0], rest[1], is_known)
+        result.append(replace(token, kind="prose") if is_prose else token)
+    return result
+
+
+def _spelt_signs(tokens: Sequence[Token], is_known: IsKnown) -> Iterator[Token]:
+    """`0.3 x 0.5`, `0.3 times 0.5`, `= about 0.3` and `~ 0.3`."""
+    padded = [_NOTHING, *tokens, _NOTHING]
+    for before, token, after in zip(padded, tokens, padded[2:], strict=False):
+        word = token.text.strip() if token.kind in _WORDS else ""
+        follows_operand = before.kind in ("number", "group") or before.text == "%"
+        is_between = follows_operand and (
+            after.kind in ("number", "group") or after.text in ("P", marks.FRACTION)
+        )
+        is_spaced = token.spaced and after.spaced and not token.is_tex
+        if word in _OPERATORS and is_between and (is_spaced or not is_known(word)):
+            yield replace(token, kind="operator", text=_OPERATORS[word])
+        elif word == "percent" and before.kind == "number":
+            yield replace(token, kind="other", text="%")
+        elif token.kind == "sign" and after.text.strip() in _ABOUT:
+            yield replace(token, text="≈")
+        elif token.is_a("other", "~") and token.source == "~" and not token.is_tex:
+            is_about = after.kind == "number" and before.kind != "sign"
+            yield from [replace(token, kind="sign", text="≈")] * is_about
+        elif token.kind == "sign" and after.is_a("other", "~") and not token.is_tex:
+            yield replace(token, text="≈")
+        elif not (token.is_a("other", "~") or (word in _ABOUT and before.kind == "sign")):
+            yield token
+
+
+def _opened(tokens: Iterator[Token], is_known: IsKnown) -> Iterator[Token]:
+    before, is_script = _NOTHING, False
+    for token in tokens:
+        if token.kind == "group" and any(inner.kind == "perp" for inner in token.inside):
+            is_denied = before.is_a("other", "¬")
+            for inner in _opened(iter(token.inside), is_known):
+                denies = is_denied and inner.kind == "perp"
+                yield replace(inner, text=marks.STRIKE + inner.text) if denies else inner
+        elif token.kind == "group" and not is_script and _is_remark(token, before, is_known):
+            yield Token("prose", "(", token.position)
+            yield from _opened(_spelt_signs(token.inside, is_known), is_known)
+            yield Token("prose", ")", token.position)
+        else:
+            yield token
+        before, is_script = token, before.text == "_"
+
+
+def _is_remark(group: Token, before: Token, is_known: IsKnown) -> bool:
+    """(Bayes' rule), [2 d.p.], or an equation's number set well apart."""
+    is_argument = before.kind in ("power", "operator", "sign") or before.text in ("_", "∑")
+    is_argument |= before.kind in _WORDS and (not group.spaced or is_known(before.text))
+    is_argument |= before.kind == "group" and before.text == marks.OPEN and not group.spaced
+    if group.text not in "([" or is_argument or (before.kind == "number" and not group.spaced):
+        return False
+    if before.kind == "gap" or before.text == "&":
+        if re.fullmatch(r"\d{1,2}|[a-z*]|[ivx]+", group.content):
+            return True
+    inside = marked(group.inside, is_known)
+    return any(t.kind in ("prose", "sign") or t.text == "." for t in inside) and (
+        group.spaced or group.is_tex
+    )
+
+
+def _is_prose(token: Token, before: Token, after: Token, later: Token, is_known: IsKnown) -> bool:
+    if token.kind == "unknown":
+        return not token.is_tex
+    if token.kind not in _WORDS:
+        return token.is_a("other", "∀✓✔✗—") or (token.kind == "quote" and before.kind != "sign")
+    word = token.text.strip()
+    if before.kind == "power" or before.text == "_":
+        return False
+    is_joined = after.kind in ("group", "power", "number") or after.text == "_"
+    is_joined &= not after.spaced
+    if word.lower() in _NEVER_NAMES and not is_known(word):
+        return True
+    if not re.fullmatch(r"[^\W\d][\w']*", word):
+        is_name = re.fullmatch(r"\w[\w -]*\w", token.text) and after.is_a("sign", "=≜")
+        return not (is_name and before.kind in ("row", "gap", "prose"))
+    is_in_formula = before.kind in ("operator", "sign", "perp") or before.text in ("|", "¬")
+    starts_sentence = after.kind == "word" and after.spaced and len(after.text) > 1
+    starts_sentence = starts_sentence and not is_known(after.text) and not token.is_tex
+    if len(word) == 1 and token.kind == "word":
+        is_article = word == "a" or (word in "AI" and not is_known(word))
+        return is_article and starts_sentence and not is_in_formula
+    if token.kind == "text" and token.text != word:
+        return not is_in_formula
+    if is_joined or after.kind in ("sign", "perp") or token.kind == "name":
+        return False
+    if is_known(word):
+        return token.kind == "text" and before.kind in ("gap", "row") and after.kind == "row"
+    if token.is_tex and token.kind == "word" and before.kind not in ("gap", "row"):
+        return False  # a run of letters in a formula is never guessed to be a remark
+    if starts_sentence or (before.text == "-" and token.spaced):
+        return True
+    return not (is_in_formula or (after.kind == "operator" and later.kind != "word"))

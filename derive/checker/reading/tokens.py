@@ -1,0 +1,154 @@
+"""The tokens of a passage, with what stands in brackets gathered under them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derive.checker.limits import DEEPEST_NESTING
+from derive.checker.reading import marks
+from derive.checker.reading.passages import Passage
+from derive.checker.reading.typography import Spelt
+from derive.checker.report import UnreadableError
+
+_GREEK = "α-ωΑ-Ωϑϕϱ"
+_LETTER = rf"(?:(?![{_GREEK}])[^\W\d_])"
+_ACCENT = f"[{marks.BAR}{marks.HAT}{marks.TILDE}]"
+_SPACE = rf"[ {marks.THIN}]"
+_GROUPS = rf"[1-9]\d{{0,2}}(?:[,‚{marks.THIN}]\d{{3}})+(?!\d)"
+_DECIMALS = rf"(?:\d{{3}}(?:{marks.THIN}\d{{3}})*{marks.THIN}\d{{1,3}}(?![\d.])|\d+)"
+_PATTERNS = {
+    "space": rf"[\s{marks.THIN}]+",
+    "text": rf"{marks.TEXT}[^{marks.END_TEXT}]*{marks.END_TEXT}",
+    "name": rf"{marks.NAME}[^{marks.END_NAME}]*{marks.END_NAME}",
+    "quote": rf'(?:(?<=[=(,])|(?<=[=(,] ))(?:"|``)(?:[^"\\{marks.ROW}]|\\.){{0,2000}}?(?:"|\'\')',
+    "number": rf"(?:(?:{_GROUPS}|\d+)(?:[.‚]{_DECIMALS}|\.(?={marks.BAR}))?|\.\d+)"
+    rf"(?:{marks.BAR}\d+|[eE][-+]?\d+)?",
+    "perp": rf"(?:(?:{marks.STRIKE}|not |[!¬]){_SPACE}*)?"
+    rf"(?:_\|\|?_|⊥(?:{_SPACE}*{marks.STRIKE}?⊥)?)|_\|?/\|?_",
+    "arrow": r"<?=+>|<?-+>|<-+(?=[A-Za-z ])|[⇒⇔⟹⟺→⟶←↔∴∵]",
+    "sign": rf"{marks.STRIKE}{_SPACE}*=|[<>!:~=]=|=~|~~|[=≈∝<>≤≥≠≜≡]",
+    "dots": r"…|\.{2,}",
+    "word": rf"{_ACCENT}*(?:[{_GREEK}]|{_LETTER}+)",
+    "unknown": rf"{marks.UNKNOWN}\S*",
+    "power": r"\^|\*\*",
+    "operator": r"[-+*/∕]|\.\*",
+    "row": marks.ROW,
+    "gap": marks.GAP,
+    "other": r"(?s:.)",
+}
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()), 0)
+_SIGNS = {"==": "=", "≡": "=", ":=": "≜", "~=": "≈", "=~": "≈", "~~": "≈", "<=": "≤", ">=": "≥"}
+_PAIRS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", marks.OPEN: marks.CLOSE}
+_PAIRS[marks.MATRIX] = marks.END_MATRIX
+_JOINED_SCRIPTS = re.compile(
+    rf"([\^_]){marks.OPEN}[-+\w]{marks.CLOSE}(?:\1{marks.OPEN}\w{marks.CLOSE})+"
+)
+_ENUMERATOR = re.compile(
+    rf"(?:^|(?<={marks.ROW}))(?: *(?:[-+*] +)?(?:"
+    r"\((?:[a-z]|[ivx]{2,4}|\d{1,2}[a-z]?)\)(?! *[-+*/^=≈(])|\[\d{1,2}\](?= )"
+    r"|(?:[a-zA-Z]|[ivx]{2,4}|\d{1,2}[a-z]?)(?:\)|[.:](?= )|\.(?=[A-Z])))"
+    rf"| {{0,3}}[-*](?= +(?:[^\d\s.(][^{marks.ROW}]*(?:[=≈∝⊥<>]|_\|_)|$)))+"
+)
+
+
+@dataclass(frozen=True)
+class Token:
+    """A group's text is its opening bracket; `source` is always the token as it was typed."""
+
+    kind: str
+    text: str
+    position: int
+    spaced: bool = False
+    source: str = ""
+    inside: tuple["Token", ...] = ()
+    is_tex: bool = False
+
+    def is_a(self, kind: str, texts: Sequence[str]) -> bool:
+        return self.kind == kind and self.text in tuple(texts)
+
+    @property
+    def content(self) -> str:
+        """What a group holds, as typed."""
+        return self.source[1:-1] if self.kind == "group" else self.source
+
+
+def source_of(tokens: Sequence[Token]) -> str:
+    return "".join(" " * token.spaced + token.source for token in tokens).strip()
+
+
+def read_tokens(passage: Passage, starts_line: bool) -> list[Token]:
+    is_tex = passage.mode != "text"
+    spelt = Spelt(passage.atoms, is_tex)
+    text = _JOINED_SCRIPTS.sub(_joined, spelt.text)
+    if not is_tex:
+        text = _ENUMERATOR.sub(
+            lambda m: " " * len(m[0]) if m.start() or starts_line else m[0], text
+        )
+    return _nested(_angled(list(_flat(text, spelt.positions, is_tex))))
+
+
+def _joined(scripts: re.Match[str]) -> str:
+    """10⁻⁴ has one superscript, not two."""
+    return f"{scripts[1]}{marks.OPEN}{scripts[0][2::4]}".ljust(len(scripts[0]) - 1) + marks.CLOSE
+
+
+def _flat(text: str, positions: Sequence[int], is_tex: bool) -> Iterator[Token]:
+    spaced = True
+    for match in _TOKEN.finditer(text):
+        kind, source = str(match.lastgroup), match[0]
+        if kind == "space":
+            spaced = True
+            continue
+        meaning = source
+        if kind == "sign":
+            meaning = "≠" if source[0] in (marks.STRIKE, "!") else _SIGNS.get(source, source)
+        elif kind in ("text", "name"):
+            meaning = source[1:-1]
+        yield Token(kind, meaning, positions[match.start()], spaced, source, is_tex=is_tex)
+        spaced = kind == "row"
+
+
+def _angled(tokens: list[Token]) -> list[Token]:
+    """`<0.3, 0.7>` as typed on a keyboard: < and > with a comma between, and no operand after."""
+    opening, has_comma = None, False
+    for place, token in enumerate(tokens):
+        has_comma |= token.text == ","
+        if token.source == ">" and opening is not None and has_comma:
+            before = tokens[opening - 1] if opening else token
+            after = tokens[place + 1] if place + 1 < len(tokens) else token
+            if before.kind in ("sign", "operator") or after.kind != "number":
+                tokens[opening] = replace(tokens[opening], kind="other", text="⟨")
+                tokens[place] = replace(token, kind="other", text="⟩")
+        if token.kind in ("sign", "row"):
+            opening, has_comma = (place if token.source == "<" else None), False
+    return tokens
+
+
+def _nested(tokens: Sequence[Token]) -> list[Token]:
+    """A bracket without a partner stays a token of its own, so it spoils only its own step."""
+    result: list[Token] = []
+    open_at: list[int] = []
+    for token in tokens:
+        if token.kind == "other" and token.text in _PAIRS:
+            open_at.append(len(result))
+            if len(open_at) > DEEPEST_NESTING and all(
+                t.kind != "row" for t in result[open_at[0] :]
+            ):
+                cause = f"brackets may be nested {DEEPEST_NESTING} deep at most."
+                raise UnreadableError(cause, token.position)
+            del open_at[: -DEEPEST_NESTING - 1]
+        elif token.kind == "other" and token.text in _PAIRS.values():
+            partners = [at for at in open_at if _PAIRS[result[at].text] == token.text]
+            if partners and not _starts_new_step(result[partners[-1] :]):
+                opening, *inside = result[partners[-1] :]
+                del result[partners[-1] :], open_at[open_at.index(partners[-1]) :]
+                source = opening.source + source_of(inside) + token.source
+                token = replace(opening, kind="group", source=source, inside=tuple(inside))
+        result.append(token)
+    return result
+
+
+def _starts_new_step(tokens: Sequence[Token]) -> bool:
+    """Whether a row inside the brackets starts with a relation sign."""
+    solid = [token.kind for token in tokens if token.text != "&"]
+    return any(pair == ("row", "sign") for pair in zip(solid, solid[1:], strict=False))
