@@ -24,9 +24,11 @@ Tallies: TypeAlias = dict[tuple[str, ...], dict[str, Tally]]  # by the parents' 
 
 
 def states_from(sheet: Sheet, name: str) -> tuple[str, ...]:
-    """As they first come up; but true and false go together, even if only one of them does."""
-    found = states_found(sheet, name, "states")
-    return ("true", "false") if set(found) <= {"true", "false"} else found
+    """As they first come up; but true comes before false, even if only one of them is there."""
+    found = Variable(name, states_found(sheet, name, "states"))
+    if set(found.states) <= {"true", "false"}:
+        return ("true", "false")
+    return (found.true_state, found.false_state) if found.is_boolean else found.states
 
 
 @dataclass(frozen=True)

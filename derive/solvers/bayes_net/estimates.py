@@ -2,7 +2,7 @@
 
 from derive.errors import InputError
 from derive.exact.events import Variable, assignments, events_for
-from derive.exact.expressions import Node, Value, equation
+from derive.exact.expressions import Link, Node, Value, equation, integer
 from derive.exact.values import Exact, tidy
 from derive.models.bayes_net import Network
 from derive.solvers.derivation import Derivation, Step, step
@@ -56,6 +56,7 @@ def estimates(network: Network, question: Question, options: Options) -> Derivat
         ),
         (step("bayes_net/estimates.convention", k=k),),
         lambda: [Slip(Mistake.SMOOTHED_NUMERATOR_ONLY, slipped)] if k else [],
+        assumptions=(equation(k, Link(">", integer(0))),) if k and k.exact.free_symbols else (),
     )
 
 

@@ -218,6 +218,8 @@ def _lines(passing: Passing, message: Message, in_full: bool) -> list[Equation]:
     """A message's definition and its values; a sum has a line for each of them."""
     number, stage = message.number, passing.stage(message.number)
     name, formula = passing.name(message, {}), passing.formula(number)
+    if isinstance(formula, Value):  # a leaf with no table sends 1 for every state
+        return [equation(name, formula)]
     cases = list(assignments(stage.scope))
     if len(stage.scope) == 1 and not stage.summed:
         numbers = Vector(tuple(passing.numbers(number, case) for case in cases))

@@ -47,8 +47,8 @@ def graph(network: Network, question: Question, options: Options) -> Derivation:
     steps: tuple[Step, ...] = (reading, _drawn(parents))
     ask = step("bayes_net/structure.ask_graph", asserted=network.ordering is not None)
     if network.ordering:
-        chain_rule = factorization(network, question, options).steps[:-1]
-        steps = (*chain_rule, *steps)
+        simplifying = factorization(network, question, options).steps[-2]
+        steps = (simplifying, *steps)
     return Derivation(ask, "graph", steps)
 
 
