@@ -3,6 +3,7 @@
 import zlib
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from math import log
 from typing import TypeAlias
 
 import sympy
@@ -46,7 +47,7 @@ def terminating(value: Exact) -> Decimal | None:
     if not value.is_Rational:
         return None
     twos = (value.q & -value.q).bit_length() - 1
-    fives = int(sympy.multiplicity(5, value.q)) if value.q % 5 == 0 else 0
+    fives = round(log(value.q >> twos, 5))
     if value.q != 2**twos * 5**fives:
         return None
     places = max(twos, fives)

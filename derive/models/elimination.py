@@ -35,33 +35,41 @@ class Stage:
 
 def choose_order(scopes: Iterable[Scope], hidden: Sequence[Variable]) -> list[Variable]:
     """Each time, the variable that leaves the smallest factor; among equals, the first listed."""
-    neighbours: dict[Variable, set[Variable]] = {variable: set() for variable in hidden}
+    # Keyed by name, since hashing a variable is most of the cost on a large network.
+    by_name = {variable.name: variable for variable in hidden}
+    neighbours: dict[str, dict[str, int]] = {name: {} for name in by_name}
     for scope in scopes:
-        for variable in scope:
-            if variable in neighbours:
-                neighbours[variable].update(v for v in scope if v != variable)
-    cost = {variable: size_of(around) for variable, around in neighbours.items()}
+        sizes = {variable.name: len(variable.states) for variable in scope}
+        for name in sizes.keys() & by_name.keys():
+            neighbours[name] |= sizes
+    for name, around in neighbours.items():
+        around.pop(name, None)
+    cost = {name: prod(around.values()) for name, around in neighbours.items()}
     order = []
     while cost:
         chosen = min(cost, key=cost.__getitem__)
-        order.append(chosen)
+        order.append(by_name[chosen])
         del cost[chosen]
-        for other in neighbours[chosen]:
-            if other in cost:
-                neighbours[other] = (neighbours[other] | neighbours[chosen]) - {other, chosen}
-                cost[other] = size_of(neighbours[other])
+        for other in neighbours[chosen].keys() & cost.keys():
+            around = neighbours[other]
+            around |= neighbours[chosen]
+            del around[other], around[chosen]
+            cost[other] = prod(around.values())
     return order
 
 
 def plan(scopes: Sequence[Scope], order: Iterable[Variable]) -> list[Stage]:
     """A stage for each variable of the order, and a last one that multiplies what remains."""
-    live = {number: dict.fromkeys(scope) for number, scope in enumerate(scopes)}
+    live = {number: {v.name: v for v in scope} for number, scope in enumerate(scopes)}
     stages = []
     for number, variable in enumerate([*order, None], start=len(scopes)):
-        uses = tuple(n for n, scope in live.items() if variable is None or variable in scope)
-        left = {v: None for n in uses for v in live.pop(n) if v != variable}
+        uses = tuple(n for n, names in live.items() if not variable or variable.name in names)
+        left = {name: v for n in uses for name, v in live.pop(n).items()}
+        if variable:
+            left.pop(variable.name, None)
         live[number] = left
-        stages.append(Stage((variable,) if variable else (), uses, tuple(left), tuple(live)))
+        summed = (variable,) if variable else ()
+        stages.append(Stage(summed, uses, tuple(left.values()), tuple(live)))
     return stages
 
 

@@ -96,13 +96,14 @@ class Factor:
         return Factor(scope, self.cells[(*index, ...)], self.scale, self.arithmetic)
 
     def times(self, other: Factor) -> Factor:
-        scope = self.scope + tuple(v for v in other.scope if v not in self.scope)
+        scope = tuple({v.name: v for v in self.scope + other.scope}.values())
         # A spare axis keeps NumPy from unwrapping a factor that has no variables.
         cells = (self._spread(scope)[None] * other._spread(scope)[None])[0, ...]
         return Factor(scope, cells, self.scale * other.scale, self.arithmetic)
 
     def sum_out(self, variables: Iterable[Variable]) -> Factor:
-        axes = tuple(self.scope.index(variable) for variable in variables)
+        names = [variable.name for variable in self.scope]
+        axes = tuple(names.index(variable.name) for variable in variables)
         if not axes:
             return self
         cells = self.cells.sum(axis=axes, keepdims=True).squeeze(axes)
@@ -115,11 +116,11 @@ class Factor:
 
     def _spread(self, scope: Sequence[Variable]) -> NDArray[Cell]:
         """The cells with an axis for each variable of a wider scope."""
-        axis_of = {variable: axis for axis, variable in enumerate(self.scope)}
-        ordered = self.cells.transpose([axis_of[v] for v in scope if v in axis_of])
-        return ordered.reshape([len(v.states) if v in axis_of else 1 for v in scope])
+        axis_of = {variable.name: axis for axis, variable in enumerate(self.scope)}
+        ordered = self.cells.transpose([axis_of[v.name] for v in scope if v.name in axis_of])
+        return ordered.reshape([len(v.states) if v.name in axis_of else 1 for v in scope])
 
 
 def product(factors: Iterable[Factor]) -> Factor:
-    """The product of one or more factors."""
-    return reduce(Factor.times, factors)
+    """The product of one or more factors; the small ones first, which saves multiplications."""
+    return reduce(Factor.times, sorted(factors, key=lambda factor: factor.cells.size))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from derive.errors import InputError, suggestion
@@ -52,10 +53,15 @@ class Model(ABC):
         """The model as a network that holds these variables, if it can be drawn as one."""
         return None
 
+    @cached_property
+    def _by_name(self) -> dict[str, Variable]:
+        return {variable.name: variable for variable in self.variables}
+
     def find_variable(self, name: str) -> Variable | None:
         """The variable with this name or full name; `X_3` is `X3`."""
-        exact = [v for v in self.variables if v.name == name]
-        found = exact or [
+        if name in self._by_name:
+            return self._by_name[name]
+        found = [
             v
             for v in self.variables
             if bare(name).replace(" ", "") in (bare(v.name), bare(v.label).replace(" ", ""))

@@ -87,10 +87,16 @@ class Table:
         """This table as a model file has it, with new numbers. A blank one gets its first."""
         count = len(self.variable.states)
         even = (sympy.Rational(1, count),) * count
-        rows: dict[str, Data] = {}
-        for key, row in self.rows.items():
-            drawn = redraw(even if self.blank else row, self.decimal, chance)
-            rows[join_states(key)] = [typed_text(entry, self.decimal) for entry in drawn]
+        old = {key: even if self.blank else row for key, row in self.rows.items()}
+        new = {key: redraw(row, self.decimal, chance) for key, row in old.items()}
+        if count == 2 and not self.blank:  # what made a state likelier still does
+            free = [key for key, row in old.items() if row[0].is_Rational and 0 < row[0] < 1]
+            ranked = sorted(chance.shuffled(free), key=old.__getitem__)
+            new |= zip(ranked, sorted(new[key] for key in free), strict=True)
+        rows: dict[str, Data] = {
+            join_states(key): [typed_text(entry, self.decimal) for entry in row]
+            for key, row in new.items()
+        }
         return rows if self.parents else next(iter(rows.values()))
 
 

@@ -22,6 +22,7 @@ _ADVICE = {
     "unknown escape character": _SINGLE_QUOTES,
     "expected escape sequence": _SINGLE_QUOTES,
     r"'\t'": "Indent with spaces, not tabs.",
+    "'`'": "Remove the ``` lines, or put the text in quotes.",
     "mapping values are not allowed": "Check the indentation, and put text with ': ' in quotes.",
     "cannot start any token": "Put the text in quotes.",
     "undefined alias": "Put text that starts with * in quotes.",
@@ -84,7 +85,7 @@ class _Reader:
         if node.style:
             return text
         end = node.end_mark.index
-        if text and re.match(r" #\d", self.text[end : end + 3]):
+        if text and re.match(r" #[^\sA-Za-z#]", self.text[end : end + 3]):
             self._place(node).warn(
                 f"the # after '{text}' starts a comment. Put the text in quotes to keep the rest."
             )

@@ -1,14 +1,18 @@
 """A derivation is data: steps that hold expressions and reasons, and no prose or markup."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 from derive.exact.expressions import Node
 from derive.reading.places import Data
 from derive.solvers.answers import Answer, AnswerKind
 from derive.solvers.mistakes import Slip
+
+_Key = TypeVar("_Key")
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,34 @@ class Step:
 
 def step(rule: str, /, **facts: object) -> Step:
     return Step(rule, MappingProxyType(facts))
+
+
+def deferred(rule: str, shown: Callable[[], Mapping[str, object]], /, **facts: object) -> Step:
+    """A step with further facts that only lay out values, and are made when someone reads them."""
+    return Step(rule, Lazy(shown, facts))
+
+
+class Lazy(Mapping[_Key, _Item]):
+    """A mapping that is worked out on first use, but for the items that are `ready`."""
+
+    def __init__(
+        self, make: Callable[[], Mapping[_Key, _Item]], ready: Mapping[_Key, _Item] | None = None
+    ) -> None:
+        self._make = make
+        self._ready = ready or {}
+
+    @cached_property
+    def _all(self) -> Mapping[_Key, _Item]:
+        return {**self._make(), **self._ready}
+
+    def __getitem__(self, key: _Key) -> _Item:
+        return self._ready[key] if key in self._ready else self._all[key]
+
+    def __iter__(self) -> Iterator[_Key]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
 
 
 @dataclass(frozen=True)

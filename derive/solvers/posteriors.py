@@ -10,7 +10,7 @@ from derive.exact.expressions import Equation, Frac, Node, Prob, Value, add, equ
 from derive.exact.values import ZERO, Exact, is_zero, tidy
 from derive.models.model import Model
 from derive.solvers.answers import Answer, AnswerKind
-from derive.solvers.derivation import Derivation, Step, step
+from derive.solvers.derivation import Derivation, Step, deferred, step
 from derive.solvers.mistakes import Mistake, Slip
 from derive.solvers.queries import Query, impossible
 
@@ -47,26 +47,29 @@ def conclusion(
     prior: ByCase | None = None,
 ) -> Step:
     """The last step: each value that was asked for, after its working, and what it means."""
-    cases = query.cases()
-    exact = [values[tuple(case.values())] for case in cases]
-    results = [
-        equation(query.posterior(case), *working(case), *result(value, decimal))
-        for case, value in zip(cases[:MOST_RESULTS_SHOWN], exact, strict=False)
-    ]
-    numeric = all(value.is_number for value in exact)
-    top = exact.index(max(exact)) if numeric else 0
-    before = prior[tuple(cases[top].values())] if prior else None
-    return step(
-        "posterior.result",
-        results=results,
-        left_out=len(cases) - len(results),
-        events=query.posterior(cases[top]).events,
-        evidence=query.evidence,
-        value=exact[top] if numeric else None,
-        likeliest=len(cases) > 1 and exact.count(exact[top]) == 1,
-        prior=before if before is not None and before.is_number else None,
-        answer=shaped(query, lambda case: values[tuple(case.values())]),
-    )
+
+    def shown() -> dict[str, object]:
+        cases = query.cases()
+        exact = [values[tuple(case.values())] for case in cases]
+        results = [
+            equation(query.posterior(case), *working(case), *result(value, decimal))
+            for case, value in zip(cases[:MOST_RESULTS_SHOWN], exact, strict=False)
+        ]
+        numeric = all(value.is_number for value in exact)
+        top = exact.index(max(exact)) if numeric else 0
+        before = prior[tuple(cases[top].values())] if prior else None
+        return {
+            "results": results,
+            "left_out": len(cases) - len(results),
+            "events": query.posterior(cases[top]).events,
+            "evidence": query.evidence,
+            "value": exact[top] if numeric else None,
+            "likeliest": len(cases) > 1 and exact.count(exact[top]) == 1,
+            "prior": before if before is not None and before.is_number else None,
+        }
+
+    answer = shaped(query, lambda case: values[tuple(case.values())])
+    return deferred("posterior.result", shown, answer=answer)
 
 
 def normalised(

@@ -69,11 +69,11 @@ class Network(Model):
 
     def relevant(self, variables: Iterable[Variable]) -> tuple[Variable, ...]:
         """The variables and their ancestors, parents first. Every other table sums to 1."""
-        kept = set(variables)
+        kept = {variable.name for variable in variables}
         for variable in reversed(self.order):
-            if variable in kept:
-                kept.update(self.parents[variable])
-        return tuple(variable for variable in self.order if variable in kept)
+            if variable.name in kept:
+                kept.update(parent.name for parent in self.parents[variable])
+        return tuple(variable for variable in self.order if variable.name in kept)
 
     @cached_property
     def _arithmetic(self) -> Arithmetic:

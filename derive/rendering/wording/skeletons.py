@@ -110,9 +110,10 @@ class _Markdown(MarkdownIt):
 
 @cache
 def _markdown() -> MarkdownIt:
-    markdown = _Markdown("commonmark", {"html": False, "maxNesting": DEEPEST_NESTING})
+    options = {"html": False, "maxNesting": DEEPEST_NESTING, "typographer": True}
+    markdown = _Markdown("commonmark", options)
     # A reference definition would swallow a line such as "[Hint]: symmetry".
-    markdown.enable("table").disable(["code", "reference"])
+    markdown.enable(["table", "smartquotes"]).disable(["code", "reference"])
     markdown.inline.ruler.before("emphasis", "times", _times)
     return markdown
 

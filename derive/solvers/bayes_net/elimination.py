@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable, assignments, events_for
@@ -10,7 +11,7 @@ from derive.models.elimination import Scope, Stage, choose_order, plan, run, sym
 from derive.models.factors import NESTED, Factor, size_of
 from derive.models.model import Model
 from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Sum, Worked
-from derive.solvers.derivation import Step, step
+from derive.solvers.derivation import Step, deferred, step
 from derive.solvers.registry import Options
 
 MOST_ENTRIES_SHOWN = 256  # in all the products together
@@ -50,6 +51,8 @@ def completed(
     scopes: Sequence[Scope], order: Sequence[Variable], rest: Sequence[Variable]
 ) -> list[Variable]:
     """The order, and after it the rest in a good one."""
+    if not order:
+        return choose_order(scopes, rest)
     stages = plan(scopes, order)
     made = [*scopes, *(stage.scope for stage in stages)]
     return [*order, *choose_order([made[number] for number in stages[-1].uses], rest)]
@@ -88,6 +91,9 @@ class _Elimination:
         )
 
     def stage(self, index: int) -> Step:
+        return deferred("bayes_net/elimination.stage", partial(self._stage_facts, index))
+
+    def _stage_facts(self, index: int) -> dict[str, object]:
         stage, number = self.stages[index], len(self.joint.tables) + index
         body = mul(self._term(n, {}, stage.summed) for n in stage.uses)
         rows = []
@@ -96,16 +102,15 @@ class _Elimination:
             working = add(mul(self._entry(n, term) for n in stage.uses) for term in terms)
             rows.append([*events_for(at, at), working, self._entry(number, at)])
         nested = self.factors[0].arithmetic is NESTED
-        return step(
-            "bayes_net/elimination.stage",
-            variable=stage.summed[0],
-            definition=equation(self._term(number, {}), summed(stage.summed, body)),
-            factor=self._term(number, {}),
-            scope=stage.scope,
-            rows=[row[:-1] for row in rows] if nested else rows,  # its value is its working
-            worked_out=not nested,
-            remaining=[self._term(n, {}) for n in stage.remaining],
-        )
+        return {
+            "variable": stage.summed[0],
+            "definition": equation(self._term(number, {}), summed(stage.summed, body)),
+            "factor": self._term(number, {}),
+            "scope": stage.scope,
+            "rows": [row[:-1] for row in rows] if nested else rows,  # its value is its working
+            "worked_out": not nested,
+            "remaining": [self._term(n, {}) for n in stage.remaining],
+        }
 
     def finish(self) -> Step:
         uses, last = self.stages[-1].uses, len(self.factors) - 1

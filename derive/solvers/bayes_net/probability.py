@@ -14,7 +14,7 @@ from derive.solvers.bayes_net.enumeration import enumerate_joint
 from derive.solvers.bayes_net.joints import MOST_FACTORS_SHOWN, Joint, Sum, Worked, pruning
 from derive.solvers.bayes_net.propagation import propagate
 from derive.solvers.bayes_net.slips import probability_slips
-from derive.solvers.derivation import Derivation, Step, step
+from derive.solvers.derivation import Derivation, Lazy, Step, step
 from derive.solvers.posteriors import answer_kind, by_case, conclusion, is_short, normalised
 from derive.solvers.queries import Query, impossible, read_query
 from derive.solvers.questions import Question
@@ -81,7 +81,7 @@ def _posterior(network: Network, query: Query, options: Options) -> list[Step]:
     worked = work_out(joint, options)
     prior = None
     if len(joint.relevant) <= MOST_FACTORS_SHOWN and worked.factor.arithmetic is WHOLE_NUMBERS:
-        prior = by_case(query.variables, network.joint(query.variables, {}).values())
+        prior = Lazy(lambda: by_case(query.variables, network.joint(query.variables, {}).values()))
     joints = by_case(query.variables, worked.factor.values())
     return [
         step("posterior.plan", joint=query.joint(), variables=query.variables),
