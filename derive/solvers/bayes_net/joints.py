@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from derive.exact.events import Assignment, Variable, events_for
 from derive.exact.expressions import Equation, Node, Prob, equation, integer, mul, summed
@@ -11,7 +11,7 @@ from derive.models.bayes_net import Network
 from derive.models.factor_graph import FactorGraph, Potential
 from derive.models.factors import Factor
 from derive.models.tables import Table
-from derive.solvers.derivation import Step, step
+from derive.solvers.derivation import Step, deferred
 
 MOST_FACTORS_SHOWN = 14
 
@@ -92,13 +92,16 @@ class Worked:
 
 def pruning(joint: Joint) -> list[Step]:
     """Drops what is no ancestor of the query or the evidence, leaves first."""
-    relevant = set(joint.relevant)
-    dropped = [variable for variable in reversed(joint.network.order) if variable not in relevant]
-    if not dropped:
+    if len(joint.relevant) == len(joint.network.variables):
         return []
-    tables = joint.network.tables
+    return [deferred("bayes_net/probability.prune", partial(_pruned, joint))]
+
+
+def _pruned(joint: Joint) -> dict[str, object]:
+    relevant, tables = set(joint.relevant), joint.network.tables
+    dropped = [variable for variable in reversed(joint.network.order) if variable not in relevant]
     sums = [
         equation(summed([v], tables[v].term(bound=(v,))), integer(1))
         for v in (dropped if len(dropped) <= 4 else ())
     ]
-    return [step("bayes_net/probability.prune", dropped=dropped, sums=sums)]
+    return {"dropped": dropped, "sums": sums}

@@ -1,0 +1,55 @@
+"""The examples in the README and docs/ run, each page's in one folder and in order.
+
+A block whose first line is a comment with a file's name is saved as that file, less that line.
+A shell line that starts with `derive` must succeed, or end with the status in its comment.
+Python is run as a doctest.
+"""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def run_shell(script, command):
+    for line in script.splitlines():
+        if line.startswith("derive "):
+            expected = re.search(r"# .*exit status (\d)", line)
+            done = command(*shlex.split(line, comments=True)[1:])
+            assert done.status == int(expected[1] if expected else 0), (line, done.err)
+
+
+def run_python(source, names, page):
+    test = doctest.DocTestParser().get_doctest(source, names, page.name, str(page), 0)
+    assert test.examples, f"write Python examples with >>>:\n{source}"
+    assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0
+    names.update(test.globs)
+
+
+@every_page
+def test_the_examples_run(page, command):
+    names = {}
+    for block in MarkdownIt().parse(page.read_text("utf-8")):
+        if block.type != "fence":
+            continue
+        first, _, rest = block.content.partition("\n")
+        if file := re.fullmatch(r"[#%] ([\w/.-]+\.\w+)", first):
+            Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(file[1]).write_text(rest, "utf-8")
+        elif block.info == "sh":
+            run_shell(block.content, command)
+        elif block.info == "python":
+            run_python(block.content, names, page)
+
+
+@every_page
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
