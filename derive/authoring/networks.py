@@ -88,9 +88,9 @@ class Scene:
     def bare_model(self) -> dict[str, object]:
         return self._model(dict.fromkeys(self.names))
 
-    def model(self, chance: Chance, symbols: Mapping[str, str] = {}) -> dict[str, object]:
-        """The network with fresh numbers; `symbols` gives some roots a symbol as their prior."""
-        return self._model({n: symbols.get(n) or self._table(n, chance) for n in self.names})
+    def model(self, chance: Chance, tables: Mapping[str, object] = {}) -> dict[str, object]:
+        """The network with fresh numbers, but for the tables given here, such as a prior "p"."""
+        return self._model({n: tables.get(n) or self._table(n, chance) for n in self.names})
 
     def _model(self, tables: Mapping[str, object]) -> dict[str, object]:
         variables = {

@@ -1,6 +1,6 @@
 """The chance of a cause: at first, given its effect, and given another cause too."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 from derive.authoring import Draw, Part, Problem
 from derive.authoring.networks import Scene, draw_scene, events
@@ -41,4 +41,14 @@ def sample(draw: Draw) -> Problem:
         ),
         Part(f"explaining-away({events(suspect)}; {events(news)} | {events(evidence)})", weight=2),
     ]
-    return Problem(scene.model(draw), parts, scene.title, scene.text)
+    tables = {name: _either_suffices(draw, scene, name) for name in dict.fromkeys([effect, seen])}
+    return Problem(scene.model(draw, tables), parts, scene.title, scene.text)
+
+
+def _either_suffices(draw: Draw, scene: Scene, effect: str) -> dict[tuple[bool, ...], float]:
+    """One cause makes the effect likely and a second adds little, so that the two compete."""
+    parents, table = scene.parents[effect], {}
+    for row in product((True, False), repeat=len(parents)):
+        at_work = sum(s == scene.raises(p, effect) for p, s in zip(parents, row, strict=True))
+        table[row] = draw.integer(*[(1, 3), (12, 17), (18, 19)][at_work]) / 20
+    return table

@@ -27,4 +27,4 @@ def sample(draw: Draw) -> Problem:
         Part(f"threshold({given})", "We act on the likelier state.", weight=2),
     ]
     text = f"{scene.text} The prior probability that {scene.clause(target)} is an unknown $p$."
-    return Problem(scene.model(draw, symbols={target: "p"}), parts, scene.title, text)
+    return Problem(scene.model(draw, tables={target: "p"}), parts, scene.title, text)
