@@ -165,7 +165,7 @@ def read(data: dict[str, Data], place: Place, entries: EntryReader) -> FactorGra
     for name, variable in variables.items():
         if variable not in joined:
             place.at("variables", name).warn(f"{name} is in no factor, so it gets one of ones.")
-            ones = {(state,): ONE for state in variable.states}
+            ones = {tuple(at.values()): ONE for at in assignments([variable])}
             potentials.append(Potential(f"phi_{len(potentials) + 1}", (variable,), ones))
     taken = set(map(bare, variables))
     for index, potential in enumerate(potentials):
@@ -192,7 +192,7 @@ def _potential(
     scope = tuple(variables[name] for name in section.over)
     place, weights = place.at("values"), {}
     typed = _keyed(section.values, scope, number, place, subject)
-    for states, (key, text) in keyed_by_states(typed, scope, place, subject).items():
+    for states, (key, text) in keyed_by_states({**typed}, scope, place, subject).items():
         weights[states] = entries.value(str(text), place.at(key), f"{subject}, row '{key}'")
         if weights[states].is_negative:
             raise place.at(key).error(f"{subject}, row '{key}': a weight cannot be negative.")

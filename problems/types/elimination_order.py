@@ -7,7 +7,7 @@ from derive.authoring.graphs import draw_graph, largest_factor
 def sample(draw: Draw) -> Problem:
     size, edges, states, most = draw.by_difficulty((6, 6, 2, 16), (8, 9, 2, 32), (9, 11, 3, 250))
     network = draw_graph(draw, size, edges, states)
-    observed = network.names[-draw.integer(1, 2)]
+    observed = draw.choice([name for name in network.names if not network.graph.succ[name]])
     target, *order = draw.shuffled([name for name in network.names if name != observed])
     good = largest_factor(network, [observed], order, reorder=True)
     poor = largest_factor(network, [observed], order)

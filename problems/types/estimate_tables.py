@@ -11,7 +11,11 @@ def sample(draw: Draw) -> Problem:
     def effects(scene: Scene) -> list[str]:
         degrees = [len(parents) for parents in scene.parents.values()]
         fits = sum(degrees) == size - 1 and max(degrees) == causes
-        return [name for name in scene.names if fits and len(scene.parents[name]) == causes]
+        return [
+            name
+            for name, parents in scene.parents.items()
+            if fits and len(parents) == causes and not any(scene.parents[p] for p in parents)
+        ]
 
     scene, effect = draw_scene(draw, size, effects)
     records = [_record(draw, scene) for _ in range(count)]

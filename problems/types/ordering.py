@@ -18,6 +18,7 @@ def sample(draw: Draw) -> Problem:
         if dropped:
             statements.append(_statement(name, dropped, parents))
     causal = sum(2 ** len(parents) for parents in scene.parents.values())
+    remark = f"The network with its arrows from causes to effects needs only {causal}."
     parts = [
         Part(
             "factorization",
@@ -26,11 +27,7 @@ def sample(draw: Draw) -> Problem:
             weight=3,
         ),
         Part("graph", weight=2),
-        Part(
-            "parameters",
-            solution=f"The network with its arrows from causes to effects needs {causal}.",
-            weight=2,
-        ),
+        Part("parameters", solution=remark if extra else "", weight=2),
     ]
     model = {"kind": "bayes-net", "order": order, "independent": draw.shuffled(statements)}
     return Problem(model, parts, scene.title, scene.text, show=["assertions"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import networkx
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Network(Model):
     kind = "bayes-net"
     views = ("legend", "graph", "tables", "joint", "assertions", "nodes", "data")
-    default_views = ("legend", "graph", "tables")
+    default_views: ClassVar[tuple[str, ...]] = ("legend", "graph", "tables")
 
     def __init__(
         self,
@@ -151,5 +151,7 @@ class Network(Model):
                 "parents": [parent.name for parent in table.parents],
                 "p": table.redrawn(chance),
             }
-        asserted = {key: self.source[key] for key in ("order", "independent") if key in self.source}
+        asserted = {
+            key: data for key, data in self.source.items() if key in ("order", "independent")
+        }
         return {"kind": self.kind, "variables": variables, **asserted}

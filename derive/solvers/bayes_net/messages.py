@@ -36,7 +36,11 @@ class Tree:
         if isinstance(model, Network):
             graph.add_edges_from((p, child, {"variable": p}) for p, child in model.graph.edges)
             _refuse_loops(graph, "a polytree, with at most one undirected path between two nodes")
-            return cls(graph, {**model.tables}, {v: model.factor(v) for v in model.variables})
+            return cls(
+                graph,
+                {v: model.tables[v] for v in model.variables},
+                {v: model.factor(v) for v in model.variables},
+            )
         for label, scope in model.scopes.items():
             graph.add_edges_from((label, variable, {"variable": variable}) for variable in scope)
         _refuse_loops(graph, "a tree")

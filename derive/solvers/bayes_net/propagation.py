@@ -7,7 +7,7 @@ import sympy
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable, assignments, events_for
-from derive.exact.expressions import Arrows, Equation, Node, Prob, Value, Vector, equation, mul
+from derive.exact.expressions import Equation, Node, Prob, Value, Vector, equation, mul
 from derive.exact.values import Exact, is_zero, tidy
 from derive.models.bayes_net import Network
 from derive.models.elimination import symbolic_terms
@@ -195,7 +195,6 @@ def _message_steps(passing: Passing) -> list[Step]:
     first_sum = next((m for m in sent if passing.stage(m.number).summed), None)
     schedule = step(
         "bayes_net/propagation.schedule",
-        rounds=[[Arrows((m.source, m.target), (True,)) for m in group] for group in rounds],
         labels=[(message.source, message.target, message.round) for message in sent],
         parents=model.parents if isinstance(model, Network) else None,
         scopes=model.scopes if isinstance(model, FactorGraph) else None,
