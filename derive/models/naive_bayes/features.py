@@ -118,6 +118,9 @@ class Gaussian:
     def estimated(self) -> bool:
         return bool(self.samples)
 
+    def moments(self, label: str) -> tuple[Value, Value]:
+        return Value(self.means[label], self.decimal), Value(self.variances[label], self.decimal)
+
     def density(self, at: Exact, label: str) -> Density:
         return Density(at, self.means[label], self.variances[label], self.decimal)
 

@@ -1,0 +1,199 @@
+"""A classifier's fitted tables, and each class's likeliest words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import sympy
+
+from derive.errors import InputError
+from derive.exact.events import Event, Variable, Word
+from derive.exact.expressions import Add, Frac, Neg, Node, Power, Value, add, integer
+from derive.exact.values import Exact
+from derive.models.naive_bayes import Categorical, Feature, Gaussian, NaiveBayes, Term, Text
+from derive.models.naive_bayes.features import WordCounts
+from derive.models.naive_bayes.words import words_in
+from derive.solvers.derivation import Derivation, Step, step
+from derive.solvers.mistakes import Slip
+from derive.solvers.naive_bayes.arguments import refuse_method
+from derive.solvers.naive_bayes.comparing import refuse_symbols
+from derive.solvers.naive_bayes.conventions import conventions_for
+from derive.solvers.naive_bayes.slips import miscounted
+from derive.solvers.queries import events_in
+from derive.solvers.questions import Question
+from derive.solvers.registry import Options, answers, misshapen
+
+MOST_ROWS_SHOWN = 30
+MOST_VALUES_WRITTEN_OUT = 6
+DEFAULT_TOP = 10
+
+_MOMENTS = (" mean", " variance")
+
+# Each quantity's name, with its value in each class.
+_Rows: TypeAlias = dict[str, dict[str, Exact]]
+
+
+@dataclass(frozen=True)
+class Moments:
+    """One class's row in the working for a Gaussian feature."""
+
+    label: str
+    count: int
+    mean_working: Node
+    variance_working: Node
+
+
+@answers("estimates(outlook)", NaiveBayes, events=True)
+def estimates(model: NaiveBayes, question: Question, options: Options) -> Derivation:
+    refuse_method(question, options)
+    if question.given:
+        raise misshapen(model, question)
+    if model.training is None:
+        raise InputError("this model has no 'data', so nothing in it is estimated.")
+    asked = events_in(model, question.items)
+    rows: _Rows = {}
+    steps = []
+    for event in asked or [Event(variable) for variable in model.variables]:
+        found, working = _estimated(model, event)
+        rows |= found
+        steps.append(working)
+    single = len(rows) == 1
+    answer = next(iter(rows.values())) if single else rows
+    shown = {
+        name: [Value(value, decimal=name.endswith(_MOMENTS)) for value in values.values()]
+        for name, values in rows.items()
+    }
+    last = step("naive_bayes/estimates.result", rows=shown, classes=model.classes, answer=answer)
+    return Derivation(
+        step("naive_bayes/estimates.ask", subjects=[_subject(model, event) for event in asked]),
+        "numbers" if single else "table",
+        (*steps, last),
+        conventions_for(model, [event.variable for event in asked] or model.variables),
+        lambda: _slips(model, asked[0]) if single else (),
+    )
+
+
+def _subject(model: NaiveBayes, event: Event) -> tuple[str, object]:
+    feature = model.features.get(event.variable)
+    if isinstance(feature, Text):
+        words = [Word(event.variable, word) for word in _words(feature, event)]
+        return ("words", words) if event.state is not None else ("vocabulary", event.variable)
+    if feature is None or isinstance(feature, Gaussian):
+        return ("moments" if feature else "prior"), event.variable
+    return "states", event
+
+
+def _words(feature: Text, event: Event) -> Sequence[str]:
+    if event.state is None:
+        return feature.vocabulary
+    words = list(dict.fromkeys(words_in(event.state))) or [event.state]
+    if unknown := [word for word in words if word not in feature.positions]:
+        raise InputError(f"'{unknown[0]}' is not in the vocabulary of {feature.variable.name}.")
+    return words
+
+
+def _terms(model: NaiveBayes, feature: Feature, event: Event) -> dict[str, list[Term]]:
+    """For each row that was asked for, its entry in each class."""
+    name = event.variable.name
+    if isinstance(feature, Text):
+        words = _words(feature, event)
+        return {f"{name}={w}": [feature.word_term(w, c) for c in model.classes] for w in words}
+    states = event.variable.states if event.state is None else (event.state,)
+    return {f"{name}={s}": [feature.terms(s, c)[0] for c in model.classes] for s in states}
+
+
+def _estimated(model: NaiveBayes, event: Event) -> tuple[_Rows, Step]:
+    feature = model.features.get(event.variable)
+    if isinstance(feature, Gaussian):
+        mean, variance = (event.variable.name + moment for moment in _MOMENTS)
+        rows = {mean: dict(feature.means), variance: dict(feature.variances)}
+        unbiased = bool(model.training and model.training.unbiased)
+        moments = list(_moments(feature, unbiased)) if feature.estimated else []
+        return rows, step("naive_bayes/estimates.moments", feature=feature, rows=moments)
+    if feature is None:
+        terms = {"prior": [model.prior.terms(label, label)[0] for label in model.classes]}
+    else:
+        terms = _terms(model, feature, event)
+    working = step(
+        "naive_bayes/estimates.counts",
+        feature=feature or model.prior,
+        is_prior=feature is None,
+        is_text=isinstance(feature, Text),
+        classes=model.classes,
+        rows=list(terms.values())[:MOST_ROWS_SHOWN],
+        left_out=max(0, len(terms) - MOST_ROWS_SHOWN),
+        has_zero=any(term.value == 0 for row in terms.values() for term in row),
+    )
+    values = {
+        name: {label: term.value for label, term in zip(model.classes, row, strict=True)}
+        for name, row in terms.items()
+    }
+    return values, working
+
+
+def _moments(feature: Gaussian, unbiased: bool) -> Iterator[Moments]:
+    def shown(value: Exact) -> Value:
+        return Value(value, decimal=True)
+
+    gaps = {c: [x - feature.means[c] for x in own] for c, own in feature.samples.items()}
+    squares = {label: sympy.Add(*(gap**2 for gap in own)) for label, own in gaps.items()}
+    for label, own in feature.samples.items():
+        few = len(own) <= MOST_VALUES_WRITTEN_OUT
+        total = add(map(shown, own)) if few else shown(sympy.Add(*own))
+        group = list(gaps) if feature.shared else [label]
+        spread = add(shown(squares[member]) for member in group)
+        if few and not feature.shared:
+            spread = add(Power(shown(gap), integer(2)) for gap in gaps[label])
+        count: Node = integer(sum(len(gaps[member]) for member in group))
+        below = Add((count, Neg(integer(len(group))))) if unbiased else count
+        yield Moments(label, len(own), Frac(total, integer(len(own))), Frac(spread, below))
+
+
+def _slips(model: NaiveBayes, event: Event) -> Iterator[Slip]:
+    feature = model.features.get(event.variable)
+    if isinstance(feature, Categorical | Text):
+        (row,) = _terms(model, feature, event).values()
+        terms = {label: [term] for label, term in zip(model.classes, row, strict=True)}
+        yield from (Slip(mistake, wrong) for mistake, wrong in miscounted(model, terms))
+
+
+@answers("top(10)", NaiveBayes)
+def top(model: NaiveBayes, question: Question, options: Options) -> Derivation:
+    refuse_method(question, options)
+    typed, *named = [item.name for item in question.items] or [str(DEFAULT_TOP)]
+    count = int(typed) if typed.isascii() and typed.isdigit() and len(typed) < 9 else 0
+    if not count or named[1:] or question.given or any(item.values for item in question.items):
+        raise misshapen(model, question)
+    feature = _text_feature(model, model.variable(named[0]) if named else None)
+    ranked = {
+        label: {word: feature.word_term(word, label) for word in _ranked(feature, label)[:count]}
+        for label in model.classes
+    }
+    answer = {c: {word: term.value for word, term in own.items()} for c, own in ranked.items()}
+    columns = {label: list(own.items())[:MOST_ROWS_SHOWN] for label, own in ranked.items()}
+    left_out = max(0, min(count, len(feature.vocabulary)) - MOST_ROWS_SHOWN)
+    return Derivation(
+        step("naive_bayes/estimates.ask_top", count=count),
+        "other",
+        (step("naive_bayes/estimates.top", columns=columns, left_out=left_out, answer=answer),),
+        conventions_for(model, [feature.variable]),
+    )
+
+
+def _text_feature(model: NaiveBayes, variable: Variable | None) -> Text:
+    features = model.features.values()
+    texts = [f for f in features if isinstance(f, Text) and variable in (None, f.variable)]
+    if not texts:
+        raise InputError("top(…) lists words, so it needs a multinomial or Bernoulli feature.")
+    if len(texts) > 1:
+        raise InputError(f"say which text is meant, as in top(10, {texts[0].variable.name}).")
+    return texts[0]
+
+
+def _ranked(feature: Text, label: str) -> list[str]:
+    """Likeliest first, and alphabetically among equals."""
+    row = feature.rows[label]
+    if isinstance(row, WordCounts):
+        return sorted(feature.vocabulary, key=lambda word: (-row.counts.get(word, 0), word))
+    refuse_symbols({s for entry in row.values() for s in entry.exact.free_symbols}, "the ranking")
+    return sorted(feature.vocabulary, key=lambda word: (-row[word].exact, word))
