@@ -113,7 +113,8 @@ def check(
     try:
         return Check(check_tasks(tasks, text, syntax=syntax), path.name if path else "")
     except InputError as error:
-        raise InputError(error.cause, error.location or (path and Location(str(path)))) from None
+        source = Location(str(path)) if path else None
+        raise InputError(error.cause, error.location or source) from None
 
 
 def _path_of(work: str | PathLike[str]) -> Path | None:

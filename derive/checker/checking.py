@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from derive.checker.following.walking import Mark, Walk
 from derive.checker.limits import LONGEST_WORK, MOST_STEPS
 from derive.checker.meaning.settings import Setting, Task, setting_of
 from derive.checker.parsing.vocabulary import Vocabulary
@@ -11,7 +12,6 @@ from derive.checker.reaching import checked_answer
 from derive.checker.reading import Syntax
 from derive.checker.reading.statements import Statement, read_statements
 from derive.checker.report import CheckedStep, Report, UnreadableError
-from derive.checker.walking import Mark, Walk
 from derive.errors import InputError
 from derive.models.model import Model
 from derive.solvers.solving import solve
@@ -67,7 +67,6 @@ def check_tasks(tasks: Sequence[Task], text: str, *, syntax: Syntax) -> Report:
             m.ruling.message,
             m.ruling.mistake and m.ruling.mistake.slug,
             m.statement,
-            m.continues,
         )
         for m in _kindest(walks)
     )

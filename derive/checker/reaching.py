@@ -4,17 +4,23 @@ from collections.abc import Callable, Sequence
 
 import sympy
 
+from derive.checker.following.remembering import Conclusion
 from derive.checker.judging.figures import figure_of, is_near, size
 from derive.checker.judging.wording import Speaker
 from derive.checker.meaning.settings import Task
 from derive.checker.nodes import children, events_of, is_closed
 from derive.checker.report import CheckedAnswer
-from derive.checker.walking import Conclusion
 from derive.exact.expressions import Independence, Matrix, Mul, Prob, Vector
 from derive.exact.values import Exact, equal
 from derive.solvers.answers import TOLERANCE, exact_values
 from derive.solvers.queries import read_query, variables_in
 from derive.solvers.questions import parse_question
+
+# The answers to other questions are as often given in a table or in words.
+_WORKED_IN_STEPS = (
+    *("P", "scores", "threshold", "boundary", "independent", "factorization"),
+    *("stationary", "reach", "steps", "return", "power"),
+)
 
 
 def checked_answer(
@@ -22,7 +28,7 @@ def checked_answer(
 ) -> CheckedAnswer:
     assert task.derivation
     question, found = task.derivation.question, _evidence(task, conclusions)
-    if found is None:
+    if found is None or not (all(found) or question.partition("(")[0] in _WORKED_IN_STEPS):
         return CheckedAnswer(
             task.label,
             question,

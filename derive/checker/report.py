@@ -25,8 +25,7 @@ class CheckedStep:
     verdict: Verdict
     message: str
     mistake: str | None = None  # a `Mistake.slug`
-    statement: Node | None = None  # the step as it was read; a link alone has no left side
-    continues: bool = False  # whether the statement's left side is the step before
+    statement: Node | None = None  # the step as it was read, with the expression before its sign
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,6 @@ def check(
         shared.show(result)
     if result.verdict == "unreadable":
         first = next((step for step in result.steps if step.verdict == "unreadable"), None)
-        cause = first.message if first else "there is no step to check."
-        print(f"error: {Location(str(work), first and first.line)}: {cause}", file=sys.stderr)
+        line, cause = (first.line, first.message) if first else (None, "it has no step to check.")
+        print(f"error: {Location(str(work), line)}: {cause}", file=sys.stderr)
     raise typer.Exit(("correct", "wrong", "unreadable").index(result.verdict))

@@ -47,8 +47,9 @@ class Side:
         return self.sheet_with({})
 
     def sheet_with(self, figures: Mapping[Node, Exact]) -> Sheet:
-        scaled = {node: value for node, value in ({**figures, **self.evaluator.figures}).items()}
-        sheet = self.frame.sheet(self.member, replace(self.evaluator, figures=scaled))
+        sheet = self.frame.sheet(
+            self.member, replace(self.evaluator, figures={**figures, **self.evaluator.figures})
+        )
         if self.point:
             sheet = {cell: value.xreplace(self.point) for cell, value in sheet.items()}
         return sheet if self.factor is None else {c: v * self.factor for c, v in sheet.items()}

@@ -15,7 +15,7 @@ from derive.checker.judging.memory import Memory
 from derive.checker.judging.proportion import Scale
 from derive.checker.judging.unknowns import Point
 from derive.checker.meaning.beliefs import Beliefs
-from derive.checker.meaning.evaluation import conditional
+from derive.checker.meaning.cases import conditional
 from derive.checker.nodes import is_closed
 from derive.checker.report import Verdict
 from derive.errors import InputError

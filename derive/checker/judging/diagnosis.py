@@ -1,6 +1,6 @@
 """Names the mistake, if one from the catalogue turns the left side into what was written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
@@ -10,12 +10,12 @@ import sympy
 from derive.checker.judging.agreement import Side
 from derive.checker.judging.independence import graph_of, path_text
 from derive.checker.judging.wording import Speaker
-from derive.checker.meaning.evaluation import conditional
+from derive.checker.meaning.cases import conditional, filled
 from derive.checker.meaning.quantities import Quantities
 from derive.checker.nodes import TRANSPOSED, events_of, parts, rewritten
 from derive.errors import InputError
 from derive.exact import expressions as tree
-from derive.exact.events import Event, Word, assignments
+from derive.exact.events import Event, Outcome, Word, assignments
 from derive.exact.expressions import Node, Prob
 from derive.exact.values import Exact, equal
 from derive.models.bayes_net.separation import active_path
@@ -60,7 +60,22 @@ class Doctor:
         ordered = sorted(
             islice(changes, _MOST_CHANGES), key=lambda pair: _RANK.get(pair[1].mistake, 1)
         )
-        for place, change in (*ordered, *self._slips(formula)):
+        return self._first(ordered, left, right, agree)
+
+    def slip(self, left: Side, right: Side, agree: Callable[[Side, Side], object]) -> Change | None:
+        """A wrong way to work out a whole probability that gives the right side."""
+        is_short = len(left.frame.cases) <= 32 and any(v != 0 for v in right.sheet.values())
+        return self._first(self._slips(left.member.node), left, right, agree) if is_short else None
+
+    @staticmethod
+    def _first(
+        changes: Iterable[tuple[int, Change]],
+        left: Side,
+        right: Side,
+        agree: Callable[[Side, Side], object],
+    ) -> Change | None:
+        formula = left.member.node
+        for place, change in changes:
             with suppress(InputError):
                 member = replace(left.member, node=_replaced(formula, place, change.node))
                 if agree(replace(left, member=member), right):
@@ -118,15 +133,7 @@ class Doctor:
                 yield Change(Mistake.SUM_FOR_MAXIMUM, tree.Add(arguments))
             case tree.Over("sum", variables, body):
                 for case in islice(assignments(variables), 4):
-                    fixed = rewritten(
-                        body,
-                        lambda n: (
-                            Event(n.variable, case[n.variable])
-                            if isinstance(n, Event) and n.state is None and n.variable in case
-                            else None
-                        ),
-                    )  # noqa: B023
-                    yield Change(Mistake.FIXED_HIDDEN_VARIABLE, fixed)
+                    yield Change(Mistake.FIXED_HIDDEN_VARIABLE, filled(body, case))
             case tree.Frac(top, bottom):
                 if isinstance(bottom, tree.Add):
                     yield Change(Mistake.MULTIPLIED_SCORES, tree.Frac(top, tree.Mul(bottom.terms)))
@@ -182,10 +189,25 @@ class Doctor:
             kept = tuple(event for event in given if event != dropped)
             detail = f"it drops {dropped.variable.name}{self._path(events, (dropped,), kept)}"
             yield Change(Mistake.DROPPED_CONDITION, Prob(events, kept), detail)
+        yield from self._hidden_parents(events, given)
         if len(events) > 1:
             product = tree.Mul(tuple(Prob((event,), given) for event in events))
             detail = f"it splits {self._say.node(term)}{self._path(events[:1], events[1:], given)}"
             yield Change(Mistake.MULTIPLIED_MARGINALS, product, detail)
+
+    def _hidden_parents(
+        self, events: tuple[Event, ...], given: tuple[Event, ...]
+    ) -> Iterator[Change]:
+        named = [event.variable for event in events + given]
+        graph = graph_of(self._model, named)
+        parents = {p: None for e in events for p in graph.pred[e.variable]} if graph else {}
+        for hidden in [parent for parent in parents if parent not in named][:3]:
+            terms = [Prob(events, (*given, Event(hidden, state))) for state in hidden.states[:8]]
+            yield Change(
+                Mistake.UNWEIGHTED_SUM, tree.Add(tuple(terms)), f"it needs those of {hidden.name}"
+            )
+            for term in terms:
+                yield Change(Mistake.FIXED_HIDDEN_VARIABLE, term, f"it is {self._say.node(term)}")
 
     def _path(self, *groups: tuple[Event, ...]) -> str:
         left, right, given = ([event.variable for event in group] for group in groups)
@@ -236,7 +258,7 @@ class Doctor:
 _RANK = {Mistake.TRANSPOSED_MATRIX: 0, Mistake.WRONG_ROW: 0, Mistake.COMPLEMENT: 0}
 
 
-def _item(outcome: tree.Outcome) -> list[Item]:
+def _item(outcome: Outcome) -> list[Item]:
     if isinstance(outcome, Word):
         return [Item(outcome.variable.name, (outcome.word,))]
     return [Item(e.variable.name, (e.state,) if e.state else ()) for e in events_of((outcome,))]

@@ -9,9 +9,10 @@ from derive.checker.judging.diagnosis import Change, Doctor
 from derive.checker.judging.figures import size
 from derive.checker.judging.frames import Cell, Frame, Member, Sheet
 from derive.checker.judging.memory import Memory
-from derive.checker.meaning.definitions import all_used_by
-from derive.checker.nodes import is_closed, parts
+from derive.checker.meaning.definitions import all_used_by, may_mean
+from derive.checker.nodes import NORMALIZERS, is_closed, parts
 from derive.errors import InputError
+from derive.exact.events import flatten
 from derive.exact.expressions import Digits, Named, Node, Prob, Value
 from derive.exact.values import equal
 from derive.solvers.mistakes import Mistake
@@ -75,11 +76,11 @@ def explain(
 
 def _diagnosis(memory: Memory, lefts: Sequence[Side], right: Side, agree: Agree) -> Change | None:
     doctor = Doctor(memory.quantities, memory.speaker)
-    with suppress(InputError):
-        for left in lefts:
-            if not is_closed(left.member.node) and (change := doctor.diagnose(left, right, agree)):
-                return change
-        return doctor.misread(lefts[-1], right, agree)
+    for examine in (doctor.diagnose, doctor.misread, doctor.slip):
+        for left in (left for left in lefts if not is_closed(left.member.node)):
+            with suppress(InputError):
+                if change := examine(left, right, agree):
+                    return change
     return None
 
 
@@ -125,13 +126,10 @@ def _is_formula(memory: Memory, member: Member) -> bool:
     has_number = any(
         isinstance(n, Digits) or (isinstance(n, Value) and n.exact != 1) for n in leaves
     )
-    is_discrete = all(
-        getattr(o, "variable", None) and o.variable.states
-        for t in terms
-        for o in t.events + t.given
-    )  # type: ignore[union-attr]
-    is_constant = member.alpha is not None or (
-        any(isinstance(n, Named) and n.name in ("alpha", "Z") and not bodies for n in leaves)
-        and not member.scaled
+    is_discrete = all(o.variable.states for t in terms for o in flatten(t.events + t.given))
+    is_normalized = member.scaled and member.alpha is None
+    has_constant = not is_normalized and any(
+        Named(name) in leaves and not may_mean(Named(name), memory.definitions)
+        for name in NORMALIZERS
     )
-    return bool(terms) and is_discrete and not (has_number or is_constant)
+    return bool(terms) and is_discrete and not (has_number or has_constant)

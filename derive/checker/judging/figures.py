@@ -78,14 +78,14 @@ class Readings:
 
     def spans(self, nodes: Iterable[Node], guessing: bool) -> list[dict[Node, Span]]:
         """Ranges for the figures among the nodes: a narrow reading, and perhaps a wider one."""
-        figures = {
+        figures: dict[Node, Figure] = {
             node: figure
             for node in nodes
             if isinstance(node, Digits | Value) and (figure := figure_of(node)) and figure.number
             if figure.digits >= 2 or (self._about and isinstance(node, Digits))
         }
         known = {n: span for n, figure in figures.items() if (span := self._known(figure))}
-        loose = {
+        loose: dict[Node, Span] = {
             node: figure.span
             for node, figure in figures.items()
             if guessing and isinstance(node, Digits) and self._may_round_anything(figure)
@@ -95,6 +95,8 @@ class Readings:
         return [reading for reading in readings if 0 < len(reading) <= _MOST_FIGURES]
 
     def _known(self, figure: Figure) -> Span | None:
+        if figure.digits < 2 and figure.number in self._copied:
+            return None
         values = [value for value in self._met - self._copied if figure.shows(value)]
         low, high = min([figure.number, *values]), max([figure.number, *values])
         return (low, high) if low < high else None

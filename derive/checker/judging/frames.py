@@ -9,8 +9,9 @@ import numpy
 import sympy
 
 from derive.checker.limits import MOST_CASES
+from derive.checker.meaning.cases import picked
 from derive.checker.meaning.definitions import Case, Definition, open_variables
-from derive.checker.meaning.evaluation import Evaluator, picked
+from derive.checker.meaning.evaluation import Evaluator
 from derive.checker.nodes import events_of, free_variables
 from derive.errors import InputError
 from derive.exact.events import Event, Variable, assignments
@@ -60,11 +61,11 @@ class Frame:
             {v: random.choice(v.states) for v in self.variables} for _ in range(MOST_CASES // 4)
         ]
 
-    def as_events(self) -> bool:
-        """Narrows the cases to that in which each Boolean variable is true, if there is any."""
+    def narrow_to_true(self) -> None:
+        """Narrows the cases to those in which each Boolean variable is true."""
         booleans = [variable for variable in self.variables if variable.is_boolean]
-        self.cases = [c for c in self.cases if all(c[v] == v.true_state for v in booleans)]
-        return bool(booleans)
+        kept = [c for c in self.cases if all(c[v] == v.true_state for v in booleans)]
+        self.cases = kept or self.cases
 
     def spread(self, value: Any, number: int) -> dict[Cell, Any]:
         """The cells of one case: a vector's entry for its states, or else every entry."""

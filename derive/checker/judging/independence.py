@@ -7,11 +7,11 @@ import networkx
 
 from derive.checker.judging.frames import Frame
 from derive.checker.judging.wording import Speaker, names
-from derive.checker.meaning.evaluation import conditional
+from derive.checker.meaning.cases import conditional, filled
 from derive.checker.meaning.quantities import UNDEFINED, Quantities
 from derive.checker.report import Verdict
 from derive.errors import InputError
-from derive.exact.events import Event, Variable, events_for
+from derive.exact.events import Variable, events_for
 from derive.exact.expressions import Independence, Prob
 from derive.exact.values import equal
 from derive.models.bayes_net.separation import active_path
@@ -85,23 +85,9 @@ def _difference(
     for case in Frame(terms, ()).cases:
         values = [quantities.value(conditional(term, case)) for term in terms]
         if UNDEFINED not in values and not equal(*values):
-            known = {**case, **states}
-            filled = (
-                Prob(
-                    *(
-                        tuple(
-                            Event(e.variable, known[e.variable])
-                            for e in side
-                            if isinstance(e, Event)
-                        )
-                        for side in (t.events, t.given)
-                    )
-                )
-                for t in terms
-            )
             first, second = (
-                f"{speaker.node(t)} is {speaker.value(v)}"
-                for t, v in zip(filled, values, strict=True)
+                f"{speaker.node(filled(term, case))} is {speaker.value(value)}"
+                for term, value in zip(terms, values, strict=True)
             )
             return f"{first}, but {second}."
     return None

@@ -15,8 +15,9 @@ from derive.checker.judging.unknowns import Point, asked_points
 from derive.checker.judging.wording import Speaker
 from derive.checker.meaning import twins
 from derive.checker.meaning.beliefs import Beliefs
+from derive.checker.meaning.cases import conditional, key_of
 from derive.checker.meaning.definitions import Case, Definition, used_by
-from derive.checker.meaning.evaluation import Evaluator, conditional, key_of
+from derive.checker.meaning.evaluation import Evaluator
 from derive.checker.meaning.quantities import Conditional, Key, Quantities, Quantity
 from derive.checker.meaning.settings import Setting
 from derive.errors import InputError
@@ -34,6 +35,7 @@ class Memory:
         self.speaker = Speaker(setting.model)
         self.definitions: list[Definition] = []
         self.alpha: Exact | None = None  # of the latest query that used it
+        self.alpha_is_settled = False  # so that a new value for it is for another query
         self.constant: Exact | None = None  # behind the ∝ or α of the chain at hand
         self.scales: list[Scale] = []
         self.foreseen = foreseen  # the scales of the whole work, from an earlier pass
@@ -56,7 +58,7 @@ class Memory:
         """A chain repeats its tables, which its graph does not show, so it has no twin."""
         model = self.quantities.model
         network = None if isinstance(model, Chain) else model.network_for(())
-        return network and Quantities(Setting(twins.generic(network)))
+        return Quantities(Setting(twins.generic(network))) if network else None
 
     def describe(self, point: Point) -> str:
         return " and ".join(f"{symbol} is {self.speaker.value(v)}" for symbol, v in point.items())

@@ -8,7 +8,8 @@ import sympy
 
 from derive.checker.judging.figures import Span, overlap
 from derive.checker.judging.frames import Frame, Member
-from derive.checker.meaning.evaluation import Evaluator, conditional, freed
+from derive.checker.meaning.cases import conditional, freed
+from derive.checker.meaning.evaluation import Evaluator
 from derive.checker.meaning.quantities import Conditional, Quantities
 from derive.exact.events import assignments
 from derive.exact.values import ONE, Exact, is_zero

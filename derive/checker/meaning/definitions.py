@@ -116,9 +116,10 @@ def used_by(node: Node, definitions: Sequence[Definition]) -> Iterator[Definitio
         if isinstance(part, Named):
             for definition in may_mean(part, definitions):
                 yield definition
-                if not any(isinstance(s, Event) and s.state for s in slots(definition.head)):
-                    if not any(isinstance(s, Event) for s in slots(part)) or definition.variables:
-                        break
+                is_partial = any(isinstance(s, Event) and s.state for s in slots(definition.head))
+                has_events = any(isinstance(slot, Event) for slot in slots(part))
+                if not is_partial and (definition.variables or not has_events):
+                    break  # it hides all earlier ones
 
 
 def all_used_by(node: Node, definitions: Sequence[Definition]) -> list[Definition]:

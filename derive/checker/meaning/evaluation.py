@@ -11,11 +11,10 @@ import sympy
 from derive.checker.limits import MOST_OPERATIONS
 from derive.checker.meaning import arrays
 from derive.checker.meaning.arrays import Array, Result, array_of
+from derive.checker.meaning.cases import conditional, freed, key_of, picked
 from derive.checker.meaning.definitions import Case, Definition, may_mean, slot_text, slots
 from derive.checker.meaning.quantities import (
     HITTING_NAMES,
-    Conditional,
-    Fact,
     Key,
     Quantities,
     Quantity,
@@ -28,14 +27,12 @@ from derive.checker.nodes import (
     events_of,
     free_variables,
     parts,
-    rewritten,
-    state_in,
 )
 from derive.checker.parsing.indices import MATRICES, TRELLIS_VALUES
 from derive.errors import InputError
 from derive.exact import expressions as tree
 from derive.exact.arithmetic import decimal_value
-from derive.exact.events import Event, Outcome, assignments, flatten
+from derive.exact.events import Event, assignments
 from derive.exact.expressions import Named, Node
 from derive.exact.values import ONE, ZERO, Exact
 from derive.models.hmm import Hmm
@@ -113,13 +110,13 @@ class Evaluator:
             case tree.Over():
                 return self._over(node, case)
             case tree.Vector(items):
-                return array_of((self._single(item, case) for item in items), [len(items)])
+                return array_of((self.single(item, case) for item in items), [len(items)])
             case tree.Matrix(rows):
-                cells = (self._single(cell, case) for row in rows for cell in row)
+                cells = (self.single(cell, case) for row in rows for cell in row)
                 return array_of(cells, [len(rows), len(rows[0])])
         raise InputError("this has no value.")
 
-    def _single(self, node: Node, case: Case) -> Exact:
+    def single(self, node: Node, case: Case) -> Exact:
         value = self.value(node, case)
         if isinstance(value, numpy.ndarray):
             raise InputError("a vector stands where a single value belongs.")
@@ -138,7 +135,7 @@ class Evaluator:
         if any(isinstance(v, numpy.ndarray) and v.squeeze().ndim == 2 for v in values):
             for place, factor in enumerate(factors):  # beside a matrix, P(X_1) is a vector
                 if len(free := free_variables(factor)) == 1:
-                    cells = (self._single(factor, {**case, **at}) for at in assignments(free))
+                    cells = (self.single(factor, {**case, **at}) for at in assignments(free))
                     values[place] = array_of(cells, [len(free[0].states)])
         return reduce(arrays.times, values)
 
@@ -146,7 +143,7 @@ class Evaluator:
         cases = list(assignments(node.variables))
         if node.operator == "sum":
             return reduce(arrays.plus, (self.value(node.body, {**case, **at}) for at in cases))
-        terms = [self._single(node.body, {**case, **at}) for at in cases]
+        terms = [self.single(node.body, {**case, **at}) for at in cases]
         if not isinstance(node, Best):
             return arrays.extreme("max", terms)
         if not all(term.is_comparable for term in terms):
@@ -169,7 +166,7 @@ class Evaluator:
         return self.quantities.value(key) if believed is None else believed
 
     def _named(self, node: Named, case: Case) -> Result:
-        if node.name in NORMALIZERS and not slots(node) and self._is_normalizer(node):
+        if node.name in NORMALIZERS and not slots(node) and self.is_normalizer(node):
             assert self.alpha is not None
             return arrays.divided(ONE, self.alpha) if node.name == "Z" else self.alpha
         if found := self.definition_of(node, case):
@@ -179,7 +176,7 @@ class Evaluator:
             return self._last_resort(node, case)
         return arrays.each(self._looked_up, keys)
 
-    def _is_normalizer(self, node: Named) -> bool:
+    def is_normalizer(self, node: Named) -> bool:
         is_defined = bool(may_mean(node, self.definitions))
         return self.alpha is not None and not (is_defined and node.name == "Z")
 
@@ -208,9 +205,7 @@ class Evaluator:
                 return value
             others = [{**case, **at} for at in assignments(own)]
             terms = [picked(self.value(definition.body, at), own, at) for at in others]
-            return arrays.divided(
-                value, sum(_array(t).sum() if t is value and not own else t for t in terms)
-            )
+            return arrays.divided(value, sum(numpy.sum(term) for term in terms))
         finally:
             self.definitions, self.alpha = outer
 
@@ -285,36 +280,3 @@ def _array(value: Result) -> Array:
     if not isinstance(value, numpy.ndarray):
         raise InputError("a single value stands where a vector or a matrix belongs.")
     return value
-
-
-def freed(node: Node, events: "set[Event]") -> Node:
-    """The expression with these events standing for each state of their variables."""
-    return rewritten(
-        node, lambda n: Event(n.variable) if isinstance(n, Event) and n in events else None
-    )
-
-
-def key_of(definition: Definition, case: Case) -> Quantity:
-    return Quantity(definition, tuple(case.get(v, "") for v in definition.variables))
-
-
-def conditional(node: tree.Prob, case: Case) -> Conditional:
-    def facts(outcomes: tuple[Outcome, ...]) -> frozenset[Fact]:
-        return frozenset(
-            Event(o.variable, state_in(o, case)) if isinstance(o, Event) else o
-            for o in flatten(outcomes)
-        )
-
-    return Conditional(facts(node.events), facts(node.given))
-
-
-def picked(value: Result, axes: Sequence[tree.Variable], case: Case) -> Result:
-    """The entry for this case, of a vector or matrix that lists a value per state of the axes."""
-    if not isinstance(value, numpy.ndarray):
-        return value
-    if value.size == 1:
-        return value.flat[0]
-    sizes = [len(axis.states) for axis in axes]
-    if not axes or value.size != numpy.prod(sizes):
-        return value.squeeze()
-    return value.reshape(sizes)[tuple(axis.states.index(case[axis]) for axis in axes)]

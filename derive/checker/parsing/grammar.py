@@ -1,4 +1,4 @@
-"""How terms combine: sums of products of powers, and a large operator over the rest of a product."""
+"""How terms combine: sums of products of powers, and a sum sign over the rest of a product."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""Gathers tokens into the terms of the grammar: a number, a probability, a name with its scripts."""
+"""Gathers tokens into the grammar's terms: a number, a probability, a name with its scripts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -108,9 +108,9 @@ class Terms:
         if token.kind == "word" and len(token.text) > 1 and not self._is_one_word(token):
             self._left.append(replace(token, text=token.text[1:], source=token.text[1:]))
             return replace(token, text=token.text[0], source=token.text[0])
-        if token.kind == "word" and self._next().kind == "number" and not self._next().spaced:
-            if not token.is_tex and self._next().text.isdecimal():
-                return replace(token, source=token.source + self._left.pop().text)
+        is_numbered = self._next().text.isdecimal() and not (self._next().spaced or token.is_tex)
+        if token.kind == "word" and is_numbered:
+            return replace(token, source=token.source + self._left.pop().text)
         return token
 
     def _is_one_word(self, token: Token) -> bool:
@@ -169,11 +169,9 @@ class Terms:
             return True
         if name == "P" and self._names.chain:
             return bool(below) or (after.is_a("group", "([") and "," in after.content)
-        is_bracketed = script.text == marks.OPEN and re.fullmatch(r"\(.*\)", script.content)
+        is_bracketed = script.text == marks.OPEN and bool(re.fullmatch(r"\(.*\)", script.content))
         is_bracketed = is_bracketed or (script.text == "(" and script.content.isdecimal())
-        return (
-            bool(is_bracketed) and name != "e" and not self._names.is_scalar(name + "".join(below))
-        )
+        return is_bracketed and name != "e" and not self._names.is_scalar(name + "".join(below))
 
     def _is_call(self, name: str, below: str) -> bool:
         """Whether the bracket after a name holds its arguments, or is a factor."""

@@ -71,9 +71,6 @@ class Vocabulary:
     def symbol(self, text: str) -> Exact | None:
         return self._symbols.get(spelling(text))
 
-    def allow(self, name: str) -> None:
-        self._symbols.setdefault(spelling(name), sympy.Symbol(name))
-
     def is_scalar(self, name: str) -> bool:
         name = spelling(name)
         return name in self._symbols or name in self.scalars
@@ -87,7 +84,7 @@ class Vocabulary:
 
     def is_known(self, word: str) -> bool:
         """Whether a word may be part of a formula."""
-        if word in (*GREEK, *_GREEK_NAMES, *FUNCTIONS, *PROBABILITY, "oo", "inf", "infinity"):
+        if word in (*GREEK, *_GREEK_NAMES, *FUNCTIONS, *PROBABILITY, "arg", "oo", "inf"):
             return True
         if self.symbol(word) is not None or self.model.find_variable(word):
             return True

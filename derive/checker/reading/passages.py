@@ -80,7 +80,7 @@ def _mathematics(opening: Atom, cursor: Cursor) -> tuple[list[Atom], list[list[A
     """What stands before the closing delimiter, the remarks in it, and whether that came."""
     closing = ("end", opening.text) if opening.kind == "begin" else ("math", _CLOSING[opening.text])
     inside: list[Atom] = []
-    remarks = []
+    remarks: list[list[Atom]] = []
     line_is_blank = False
     while cursor:
         atom = cursor.take()

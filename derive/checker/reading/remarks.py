@@ -118,9 +118,9 @@ def _is_remark(group: Token, before: Token, is_known: IsKnown) -> bool:
     is_argument |= before.kind == "group" and before.text == marks.OPEN and not group.spaced
     if group.text not in "([" or is_argument or (before.kind == "number" and not group.spaced):
         return False
-    if before.kind == "gap" or before.text == "&":
-        if re.fullmatch(r"\d{1,2}|[a-z*]|[ivx]+", group.content):
-            return True
+    is_apart = before.kind == "gap" or before.text == "&"
+    if is_apart and re.fullmatch(r"\d{1,2}|[a-z*]|[ivx]+", group.content):
+        return True
     inside = marked(group.inside, is_known)
     return any(t.kind in ("prose", "sign") or t.text == "." for t in inside) and (
         group.spaced or group.is_tex

@@ -13,6 +13,7 @@ from derive.checker.reading.tokens import Token, read_tokens
 
 _REASON = re.compile(r"\(|\b(since|because|as|using|by|where|with|for|if|given|from)\b|∵", re.I)
 _DOUBT = re.compile(r"\b(whether|if|suppose|not (true|the case) that|cannot \w+( that)?)\W*$", re.I)
+_SUPPOSITION = re.compile(r"\b(let|set|take|with|for|at|when|if|given|assume)\W*$", re.I)
 _LAYOUT = ("row", "gap")
 
 
@@ -29,7 +30,8 @@ class Statement:
 
     left: list[Token]
     links: list[Link] = field(default_factory=list)
-    doubted: bool = False  # asked or supposed, not claimed
+    doubted: bool = False  # asked, not claimed
+    supposed: bool = False  # as in "let p = 0.3"
 
     @property
     def last(self) -> list[Token]:
@@ -112,6 +114,7 @@ class _Reader:
         chain = None if passage.aside else self._goes_on(tokens, passage, has_left_cell)
         if chain is None:
             chain = Statement([], doubted=bool(_DOUBT.search(words)) and "if" not in words.lower())
+            chain.supposed = bool(_SUPPOSITION.search(words))
             self.statements.append(chain)
         for token in tokens:
             if token.kind == "sign":
@@ -155,7 +158,9 @@ class _Reader:
         """Whether a line below that starts with a sign passes over this statement."""
         if not chain.links:
             starts_row = self._current is None and self._column == 0
-            return not starts_row or passage.mode == "inline" or bool(words.strip())
+            return not starts_row or (
+                passage.mode != "display" and bool(words.strip() or passage.mode == "inline")
+            )
         return self._current not in (None, chain) and bool(_REASON.search(words))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derive.checker.limits import DEEPEST_NESTING
 from derive.checker.reading import marks
@@ -151,4 +152,4 @@ def _nested(tokens: Sequence[Token]) -> list[Token]:
 def _starts_new_step(tokens: Sequence[Token]) -> bool:
     """Whether a row inside the brackets starts with a relation sign."""
     solid = [token.kind for token in tokens if token.text != "&"]
-    return any(pair == ("row", "sign") for pair in zip(solid, solid[1:], strict=False))
+    return ("row", "sign") in pairwise(solid)

@@ -103,7 +103,7 @@ class Spelt:
         self._depth -= 1
 
     def _enclosed(self, atoms: Sequence[Atom], at: Atom, around: str = "") -> None:
-        opening, closing = around or marks.OPEN + marks.CLOSE
+        opening, closing = tuple(around) or (marks.OPEN, marks.CLOSE)
         self._put(opening, at)
         self._read(atoms)
         self._put(closing, at)

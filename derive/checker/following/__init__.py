@@ -1,0 +1,1 @@
+"""Follows the work from top to bottom, keeping what each statement defines and establishes."""

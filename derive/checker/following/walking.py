@@ -1,0 +1,192 @@
+"""One pass through a piece of work, statement by statement, under one setting."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeAlias, cast
+
+from derive.checker.following.defining import DEFINITION, Definer
+from derive.checker.following.remembering import Conclusion, Judged, remember
+from derive.checker.following.solving import Solver
+from derive.checker.judging.chains import ChainJudge, Ruling, Step
+from derive.checker.judging.figures import figure_of
+from derive.checker.judging.frames import Frame, Member
+from derive.checker.judging.independence import judge_independence
+from derive.checker.judging.memory import Memory
+from derive.checker.judging.proportion import Scale
+from derive.checker.limits import MOST_CASES
+from derive.checker.meaning.evaluation import UndefinedNameError, chosen_state
+from derive.checker.meaning.settings import Setting
+from derive.checker.nodes import Best, parts
+from derive.checker.parsing.claims import claims_nothing, read_independence
+from derive.checker.parsing.expressions import Parser
+from derive.checker.parsing.vocabulary import Vocabulary, plain
+from derive.checker.reading.statements import Link, Statement
+from derive.checker.reading.tokens import Token, source_of
+from derive.errors import InputError
+from derive.exact import expressions as tree
+from derive.exact.expressions import Node
+from derive.models.naming import find_state
+
+Read: TypeAlias = Node | InputError
+
+
+@dataclass(frozen=True)
+class Mark:
+    position: int  # of the step's sign
+    ruling: Ruling
+    statement: Node | None = None
+
+
+class Walk:
+    """`foreseen` has the constants behind the work's ∝ signs, from an earlier pass."""
+
+    def __init__(
+        self, setting: Setting, statements: Sequence[Statement], foreseen: Sequence[Scale] = ()
+    ) -> None:
+        self.memory = Memory(setting, foreseen)
+        self.marks: list[Mark] = []
+        self.conclusions: list[Conclusion] = []
+        symbols = [coordinate.symbol for coordinate in self.memory.quantities.coordinates]
+        names = Vocabulary(setting.model, setting.given, symbols)
+        self._parser, self._definer = Parser(names), Definer(self.memory, names)
+        equations = (s for s in statements if s.links and s.links[0].sign.text in "=≈")
+        self._solver = Solver(self.memory, {names.symbol(source_of(s.left)) for s in equations})
+        for statement in (statement for statement in statements if not statement.doubted):
+            if statement.perp:
+                self._claim(statement, statement.perp)
+            elif not (claims_nothing(statement, self._parser) or self._is_value(statement)):
+                self._chain(statement)
+
+    def _is_value(self, statement: Statement) -> bool:
+        """Takes "let p = 0.3", after which a step may hold for that value only."""
+        symbol = self._parser.names.symbol(source_of(statement.left))
+        if symbol is None or not statement.supposed or statement.links[0].sign.text != "=":
+            return False
+        value = self._read(statement.links[0].right, None)
+        if (
+            isinstance(value, InputError)
+            or (not figure_of(value)
+            and not isinstance(value, tree.Frac))
+        ):
+            return False
+        with suppress(InputError):
+            self._solver.suppose(symbol, self.memory.evaluator(None).single(value, {}))
+        return True
+
+    def _claim(self, statement: Statement, sign: Token) -> None:
+        memory = self.memory
+        try:
+            claim, states = read_independence(statement.left, self._parser)
+            ruling = Ruling(*judge_independence(claim, states, memory.quantities, memory.speaker))
+        except InputError as error:
+            self.marks.append(Mark(sign.position, _unreadable(error)))
+            return
+        holds = ruling.verdict != "wrong"
+        if not (holds or claim.denied):
+            memory.beliefs.independences.append(claim)
+            memory.has_erred = True
+        self.conclusions.append(Conclusion(sign.position, claim, claim, {}, holds))
+        self.marks.append(Mark(sign.position, ruling, claim))
+
+    def _chain(self, statement: Statement) -> None:
+        links, nodes = statement.links, [self._read(statement.left, None)]
+        for link in links:
+            nodes.append(self._read(link.right, nodes[-1]))
+        definitions = self._definer.define(nodes, [link.sign.text for link in links])
+        frame = self._frame([node for node in nodes if not isinstance(node, InputError)])
+        judge = ChainJudge(self.memory, frame)
+        members = [self._member(node, judge, frame, place > 0) for place, node in enumerate(nodes)]
+        rulings: list[Ruling | None] = []
+        self.memory.constant = None
+        for place, link in enumerate(links, start=1):
+            defines = place in definitions and isinstance(members[place], Member)
+            ruling = DEFINITION if defines else self._step(judge, members, place, link)
+            if ruling and link.loose and ruling.verdict in ("wrong", "unreadable"):
+                ruling, members[place] = None, InputError("its left side is prose.")
+            rulings.append(ruling)
+            if ruling:
+                self._mark(link, ruling, frame, nodes[place - 1], nodes[place])
+        readable = [member if isinstance(member, Member) else None for member in members]
+        with suppress(InputError):
+            self.conclusions += remember(self.memory, Judged(judge, readable, links, rulings))
+
+    def _read(self, tokens: Sequence[Token], before: Read | None) -> Read:
+        if not tokens:
+            return InputError("one side of this step is missing.")
+        for variable in before.variables if isinstance(before, Best) else ():
+            if state := find_state(variable, plain(source_of(tokens))):
+                return tree.Value(chosen_state(state))
+        try:
+            return self._parser.parse(tokens)
+        except InputError as error:
+            return error
+
+    def _frame(self, nodes: Sequence[Node]) -> Frame:
+        """Work that writes ¬B means the event by B, except where it lists a value per state."""
+        frame = Frame(nodes or [tree.integer(0)], self.memory.definitions)
+        if self._parser.events.negates_capitals and not any(map(_has_list, nodes)):
+            frame.narrow_to_true()
+        return frame
+
+    def _member(
+        self, node: Read, judge: ChainJudge, frame: Frame, is_later: bool
+    ) -> Member | InputError:
+        if isinstance(node, InputError):
+            return node
+        is_distribution = bool(frame.query or frame.variables) or _has_list(node)
+        member = Member(node, is_later and is_distribution and self._definer.is_scaled(node))
+        try:
+            return member if judge.side(member).sheet else InputError("this has no value.")
+        except InputError as error:
+            return error
+
+    def _step(
+        self, judge: ChainJudge, members: list[Member | InputError], place: int, link: Link
+    ) -> Ruling | None:
+        first, before, right = members[0], members[place - 1], members[place]
+        if isinstance(right, InputError):
+            return None if _is_assumption(link, right) else _unreadable(right)
+        lefts = [member for member in dict.fromkeys((before, first)) if isinstance(member, Member)]
+        ruling = None
+        if lefts:
+            sign = "=" if link.sign.text in "≈≜" else link.sign.text
+            about = link.sign.text == "≈" or any(token.kind == "dots" for token in link.right)
+            anchor = lefts[-1] if isinstance(first, Member) else None
+            step = Step(sign, link.sign.position, right, lefts, anchor, about)
+            try:
+                ruling, members[place] = judge.judge(step)
+                if ruling and ruling.verdict == "wrong" and sign == "=":
+                    sides = judge.side(lefts[0]), judge.side(right)
+                    ruling = self._solver.excuse(*sides, is_first=place == 1) or ruling
+            except InputError as error:
+                return _unreadable(error)
+        if isinstance(before, Member) or (ruling and ruling.verdict != "wrong"):
+            return ruling
+        if _is_assumption(link, before):
+            return None
+        lost = InputError("what stands before this sign could not be read.")
+        return _unreadable(before if place == 1 else lost)
+
+    def _mark(self, link: Link, ruling: Ruling, frame: Frame, left: Read, right: Read) -> None:
+        statement = None
+        if not (isinstance(left, InputError) or isinstance(right, InputError)):
+            sign = cast(tree.Sign, link.sign.text.replace("≜", "="))
+            statement = tree.Equation(left, (tree.Link(sign, right),))
+        if not frame.is_whole and ruling.verdict == "correct":
+            sample = f"It was tested for {len(frame.cases)} of over {MOST_CASES} cases."
+            ruling = ruling._replace(message=f"{ruling.message} {sample}")
+        self.marks.append(Mark(link.sign.position, ruling, statement))
+
+
+def _has_list(node: Node) -> bool:
+    return any(isinstance(part, tree.Vector | tree.Matrix) for part in parts(node))
+
+
+def _is_assumption(link: Link, error: InputError) -> bool:
+    """`0 < k < 1` or `t ≥ 1`, about a letter that has no value."""
+    return link.sign.text in "<>≤≥≠" and isinstance(error, UndefinedNameError)
+
+
+def _unreadable(error: InputError) -> Ruling:
+    return Ruling("unreadable", f"Cannot read this step: {error.cause}")

@@ -1,0 +1,59 @@
+"""`derive check` and `derive.check`, against a model and against a key."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import derive
+
+HOMEWORK = """
+title: Quiz
+problems:
+  - {id: alarm, model: burglary, randomize: true, parts: ["P(B=true)", "P(B=true | A=true)"]}
+"""
+
+
+def run(*words):
+    command = [sys.executable, "-c", "from derive.cli import main; main()", "check", *words]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
+@pytest.mark.parametrize(
+    ("work", "status"), [("P(b) = 0.001", 0), ("P(b) = 0.002", 1), ("P(z) = 0.5", 2)]
+)
+def test_the_exit_status_follows_the_verdict(tmp_path, work, status):
+    (tmp_path / "work.txt").write_text(f"My work\n{work}\n")
+    done = run("burglary", str(tmp_path / "work.txt"), "--json")
+    report = json.loads(done.stdout)
+    assert done.returncode == status
+    assert report["verdict"] == ["correct", "wrong", "unreadable"][status]
+    assert [step["line"] for step in report["steps"]] == [2]
+    assert ("work.txt, line 2" in done.stderr) == (status == 2)
+
+
+def test_a_key_supplies_the_students_own_numbers(tmp_path):
+    (tmp_path / "hw.yaml").write_text(HOMEWORK)
+    derive.build(tmp_path / "hw.yaml", variants=2, output=tmp_path / "out", engine="typst")
+    key = tmp_path / "out" / "key.json"
+    first, second = (v["problems"][0]["parts"] for v in json.loads(key.read_text())["variants"])
+    assert first[1]["answer"] != second[1]["answer"]
+    work = f"P(b|a) = {first[1]['answer']}"
+    own = derive.check(key, work, variant=1, problem="alarm")
+    assert (own.verdict, [answer.reached for answer in own.answers]) == ("correct", [False, True])
+    assert derive.check(key, work, variant=1, problem="1b").reached
+    assert derive.check(key, work, variant=2, problem=1).verdict == "wrong"
+    with pytest.raises(derive.InputError, match="no problem '7'"):
+        derive.check(key, work, variant=1, problem=7)
+    with pytest.raises(derive.InputError, match="--variant"):
+        derive.check(key, work)
+
+
+def test_the_work_stays_text_in_the_report(tmp_path):
+    result = derive.check("burglary", r"$P(b) = 0.002$ \write18{x} <script>", syntax="latex")
+    assert r"\write18" not in result.save(tmp_path / "report.tex").read_text("utf-8")
+    page = result.save(tmp_path / "report.html").read_text("utf-8")
+    assert "&lt;script&gt;" in page
+    assert "is 0.001" in page
+    assert result.save(tmp_path / "report.pdf", engine="typst").read_bytes().startswith(b"%PDF")
