@@ -26,7 +26,7 @@ from derive.publishing.folders import stage, staging
 from derive.publishing.workers import cores, run_all
 from derive.reading.places import Place
 from derive.rendering.engines import make_pdfs, merge_pdfs
-from derive.rendering.key_pages import key_document
+from derive.rendering.key_pages import key_documents
 from derive.rendering.templating import Theme, theme_beside
 from derive.rendering.writers.latex import logo_name
 
@@ -181,9 +181,11 @@ def _merged_key(
 
 
 def _write_key(key: Key, press: Press) -> None:
-    document = key_document(key, press.theme)
-    (pdf,) = make_pdfs([document], engine_for(press.engine, [document]).name, press.theme)
-    stage(press.folder / "key.pdf", pdf)
+    pdfs = [
+        make_pdfs([booklet], engine_for(press.engine, [booklet]).name, press.theme)[0]
+        for booklet in key_documents(key, press.theme)
+    ]
+    stage(press.folder / "key.pdf", merge_pdfs(pdfs, duplex=True) if pdfs[1:] else pdfs[0])
     stage(press.folder / "key.csv", key_csv(key))
     stage(press.folder / "answers-template.csv", answers_template(key))
     stage(press.folder / KEY_FILE, key.as_text())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import TypeAlias
 
 from derive.assignments.grading.forms import Stored, alternatives, as_decimal, stored_values, typed
@@ -22,8 +23,8 @@ _Columns: TypeAlias = dict[str, dict[str, str]]  # by title, then by ID
 _LONGEST_EXACT, _LONGEST_ANSWER, _LONGEST_MISTAKE, _LINE = 24, 400, 24, 105
 _WIDEST_COLUMN = 34
 _MOST_ALTERNATIVES = 3
-# Long tables are slow to break into pages.
-_ROWS_IN_A_TABLE = 250
+# Typst holds a whole document in memory, at about 3 MB a page.
+_STUDENTS_IN_A_BOOKLET = 300
 
 _SHORT_NAMES = {
     Mistake.JOINT_AS_POSTERIOR: "joint",
@@ -45,7 +46,18 @@ _SHORT_NAMES = {
 }
 
 
-def key_document(key: Key, theme: Theme = PLAIN) -> Document:
+def key_documents(key: Key, theme: Theme = PLAIN) -> Iterator[Document]:
+    """One booklet or, for a very large class, several of one size."""
+    ids = [variant.id for variant in key.variants]
+    size = ceil(len(ids) / ceil(len(ids) / _STUDENTS_IN_A_BOOKLET))
+    for start in range(0, len(ids), size):
+        some = ids[start : start + size]
+        subtitle = "Answer key" + (f", {some[0]} to {some[-1]}" if size < len(ids) else "")
+        blocks = _booklet(key.of(some), theme)
+        yield Document(key.title, blocks, key.course, subtitle, paper=key.paper)
+
+
+def _booklet(key: Key, theme: Theme) -> Blocks:
     problems: dict[tuple[int, str], list[_Sitting]] = defaultdict(list)
     for variant in key.variants:
         for number, problem in enumerate(variant.problems, 1):
@@ -68,7 +80,7 @@ def key_document(key: Key, theme: Theme = PLAIN) -> Document:
         meanings = [(_short_name(m.slug), m.value) for m in Mistake if m.slug in used]
         answers.append(Heading((Text("What the common mistakes give"),)))
         answers += wording.step(step("answers.legend", mistakes=meanings))
-    return Document(key.title, (*answers, *mistakes), key.course, "Answer key", paper=key.paper)
+    return (*answers, *mistakes)
 
 
 def _answers(
@@ -92,7 +104,7 @@ def _answers(
             yield Part(label, points, blocks)
     rows = {variant.id: students[variant.id] for variant, _ in sittings}
     for some in _side_by_side(columns):
-        yield from _tables(rows, some)
+        yield _table(rows, some)
 
 
 def _mistakes(label: str, by_id: dict[str, KeyPart]) -> Iterator[Table]:
@@ -105,19 +117,18 @@ def _mistakes(label: str, by_id: dict[str, KeyPart]) -> Iterator[Table]:
         for name, value in values.items():
             columns[name][id] = value
     rows: dict[str, Line] = {id: (Text(id),) for id, values in found.items() if values}
-    return _tables(rows, columns, (Text(f"Part {label}", bold=True),))
+    if rows:
+        yield _table(rows, columns, (Text(f"Part {label}", bold=True),))
 
 
-def _tables(students: dict[str, Line], columns: _Columns, caption: Line = ()) -> Iterator[Table]:
+def _table(students: dict[str, Line], columns: _Columns, caption: Line = ()) -> Table:
     header = tuple((Text(title),) for title in ("Student", *columns))
     rows = [
         (student, *((Text(cells.get(id, "")),) for cells in columns.values()))
         for id, student in students.items()
     ]
-    for start in range(0, len(rows), _ROWS_IN_A_TABLE):
-        some = tuple(rows[start : start + _ROWS_IN_A_TABLE])
-        shaded = frozenset(range(1, len(some), 2))
-        yield Table(header, some, (), caption, "l" * len(header), keys=1, marked=shaded)
+    shaded = frozenset(range(1, len(rows), 2))
+    return Table(header, tuple(rows), (), caption, "l" * len(header), keys=1, marked=shaded)
 
 
 def _rubric(
@@ -165,11 +176,10 @@ def _student(variant: KeyVariant) -> Line:
 def _answer(part: KeyPart) -> str:
     answer: Stored = part.answer
     others = alternatives(part.kind, answer)
-    text = " or ".join([typed(part.kind, answer, _exact_and_decimal), *others[:_MOST_ALTERNATIVES]])
-    if len(others) > _MOST_ALTERNATIVES:
-        text += " or another tie"
-    if part.kind == "best":
-        text += f"; probability {_exact_and_decimal(answer['probability'])}"
+    text = typed(part.kind, answer, _exact_and_decimal)
+    if others:
+        more = ["another tie"] * (len(others) > _MOST_ALTERNATIVES)
+        text += f" (or {' or '.join(others[:_MOST_ALTERNATIVES] + more)})"
     if part.kind == "order":
         text += f" (or another with largest factor {answer['largest']})"
     return text if len(text) <= _LONGEST_ANSWER else text[:_LONGEST_ANSWER] + "… (see key.csv)"

@@ -41,11 +41,13 @@ FORMS: Mapping[AnswerKind, Form] = {
     "set": Form("a set", "{K1, K2} or {}"),
     "graph": Form("a graph", "K1 -> K2; K2 -> K3"),
     "product": Form("a factorization", "P(K1) P(K2 | K1)"),
-    "best": Form("the likeliest states, in the order asked", "pink, teal, teal"),
+    "best": Form("the likeliest states in order, and their probability", "pink, teal; 3/8"),
     "scopes": Form("the variables of each new factor", "{K1, K2}; {K2}"),
     "order": Form("an elimination order", "K2, K1, K3"),
     "distributions": Form("stationary distributions", "[pink: 3/8; teal: 5/8] [gray: 1]"),
-    "table": Form("a table, row by row", "pink: [3/8, 5/8]; teal: [1, 0]"),
+    "table": Form(
+        f"a table, row by row, or {NONE} where there is no value", "pink: [3/8, 5/8]; teal: [1, 0]"
+    ),
     "classes": Form("classes", "{pink, teal} recurrent, period 2; {gray} transient"),
 }
 FORMULA = Form("a formula", "3*z^2/(1 + z)")
@@ -60,8 +62,6 @@ def forms_of(part: KeyPart) -> list[Form]:
         form = Form(form.what, "; ".join(f"{name}: …" for name in part.answer))
     if options := options_of(part.question):
         form = Form("a comparison", " or ".join(options))
-    if part.question == "limit":
-        form = Form("a limit", f"{form.example} or {NONE}")
     if not any(stored_value(text).free_symbols for text in stored_values(part.kind, part.answer)):
         return [form]
     return [FORMULA] if part.kind == "number" else [form, FORMULA]
@@ -126,7 +126,7 @@ def typed(kind: AnswerKind, answer: Stored, value: Spelling = str) -> str:
         case "product":
             return " ".join(_factor(child, parents) for child, parents in answer.items())
         case "best":
-            return _listed(answer["best"][0].values())
+            return f"{_listed(answer['best'][0].values())}; {value(answer['probability'])}"
         case "scopes":
             return "; ".join(typed("set", scope) for scope in answer) or NONE
         case "order":

@@ -7,7 +7,9 @@ from derive.errors import InputError
 
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
 _HIDDEN = "\0"
-_NONE = re.compile(r"none|empty( set)?|nothing|null|no (edges|arrows|limit)|does not exist|dne|")
+_NONE = re.compile(
+    r"none|empty( set)?|nothing|null|undefined|no (edges|arrows|limit)|does not exist|dne|"
+)
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [

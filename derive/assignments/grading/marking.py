@@ -47,8 +47,8 @@ def credit(text: str, part: KeyPart, names: Names, decimal_marks: Set[str] = fro
 
 
 def _credit(text: str, part: KeyPart, names: Names, decimal_mark: str) -> Credit:
-    numbers = NumberKinds(Values(part, names, decimal_mark), names)
-    words = NameKinds(part.question or "", names)
+    values = Values(part, names, decimal_mark)
+    numbers, words = NumberKinds(values, names), NameKinds(part.question or "", values, names)
     markers: dict[AnswerKind, Callable[[str, Stored], Fraction | bool]] = {
         "number": numbers.number,
         "numbers": numbers.numbers,

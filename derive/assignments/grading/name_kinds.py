@@ -10,6 +10,7 @@ from derive.assignments.grading.forms import Stored, options_of, stored_value
 from derive.assignments.grading.lists import has, is_none, is_wrapped, split, unwrapped
 from derive.assignments.grading.names import Names, state_of
 from derive.assignments.grading.number_kinds import mean
+from derive.assignments.grading.values import Values
 from derive.errors import InputError
 from derive.exact.values import equal
 from derive.models.bayes_net import Network
@@ -31,8 +32,8 @@ _NATURE = re.compile(
 class NameKinds:
     """Each public method gives the share of a typed answer that agrees with a stored one."""
 
-    def __init__(self, question: str, names: Names) -> None:
-        self._question, self._names = question, names
+    def __init__(self, question: str, values: Values, names: Names) -> None:
+        self._question, self._values, self._names = question, values, names
 
     def yes_no(self, text: str, right: bool) -> bool:
         verdicts = {self._verdict(word.casefold().strip("!")) for word in split(text, ",")}
@@ -118,12 +119,17 @@ class NameKinds:
         ]
 
     def best(self, text: str, right: Stored) -> Fraction:
-        """The states earn the points; a probability after them is passed over."""
-        states = re.sub(r"(;|,\s)[^;,]*\d[./%][\d.e/%-]*$|;\s*0,\d+$", "", text)
-        given = self._names.assignment(states, list(right["best"][0]))
-        if "ties" in right and self._is_as_likely(given, right["probability"]):
-            return Fraction(1)
-        return max(mean([tie[name] == given[name] for name in tie]) for tie in right["best"])
+        """Each state is a value, and so is the probability if one follows them."""
+        variables, extra = list(right["best"][0]), []
+        try:
+            given = self._names.assignment(text, variables)
+        except InputError:
+            *states, last = split(text, ";" if has(text, ";") else r",\s") or [""]
+            given = self._names.assignment(", ".join(states), variables)
+            extra = [self._values.matches(last, stored_value(right["probability"]))]
+        is_unlisted_tie = "ties" in right and self._is_as_likely(given, right["probability"])
+        ties = [given] if is_unlisted_tie else right["best"]
+        return max(mean([tie[name] == given[name] for name in tie] + extra) for tie in ties)
 
     def _is_as_likely(self, given: Mapping[str, str], probability: str) -> bool:
         model = self._names.model

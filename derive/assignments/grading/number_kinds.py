@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
+import sympy
+
 from derive.assignments.grading.forms import Stored, stored_value
 from derive.assignments.grading.lists import entries, is_none, is_wrapped, split, unwrapped
 from derive.assignments.grading.names import Names
@@ -22,8 +24,10 @@ class NumberKinds:
         self._values, self._names = values, names
 
     def number(self, text: str, right: Stored) -> bool:
+        if is_none(text) and text:
+            return right is None
         if right is None:
-            return is_none(text)
+            return self._values.matches(text, sympy.nan)  # false, unless it is unreadable
         return self._values.matches(text, stored_value(str(right)))
 
     def numbers(self, text: str, right: Mapping[str, Stored]) -> Fraction:

@@ -14,7 +14,7 @@ _LONGEST_QUOTE = 300
 
 def scores_csv(scores: Sequence[Score], labels: Sequence[str]) -> str:
     rows: list[list[object]] = [["id", *labels, "total"]]
-    for score in scores:
+    for score in (score for score in scores if score.id):
         points = {mark.part.label: mark.points for mark in score.marks}
         rows.append([score.id, *(_shown(points.get(x)) for x in labels), _shown(score.total)])
     return csv_text(rows)

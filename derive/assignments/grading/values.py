@@ -21,11 +21,15 @@ from derive.reading.sheets.numbers import readings
 from derive.solvers.answers import within
 
 LARGEST_EXPONENTIAL = 10**6  # the argument of exp, sin or cos
+HIGHEST_ROOT = 100
+MOST_BITS = 10_000  # in the operands of one operation
 
 _INFINITY = re.compile(r"([-−+]?) ?(oo|∞|\\infty|inf|infinity|infinite)", re.IGNORECASE)
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)")
 _PROBES = 4
+_NOISE = sympy.Rational(1, 10**40)
+_LONG = 100  # characters; so long a value is likely to be pasted from a solution
 
 
 class Values:
@@ -50,7 +54,7 @@ class Values:
         return False
 
     def _is_right(self, text: str, right: Exact) -> bool:
-        if right.free_symbols and text == exact_text(right):
+        if (right.free_symbols or len(text) > _LONG) and text == exact_text(right):
             return True
         value = self._read(text, right)
         if value.is_number and right.is_number:
@@ -91,55 +95,66 @@ def _exact(node: tree.Node) -> Exact:
         case tree.Digits():
             return decimal_value(node.number) / (100 if node.percent else 1)
         case tree.Add():
-            return sympy.Add(*map(_exact, node.terms))
+            return sympy.Add(*_operands(*node.terms))
         case tree.Neg():
             return -_exact(node.operand)
         case tree.Mul():
-            return sympy.Mul(*map(_exact, node.factors))
+            return sympy.Mul(*_operands(*node.factors))
         case tree.Frac():
-            return _exact(node.numerator) / _exact(node.denominator)
+            numerator, denominator = _operands(node.numerator, node.denominator)
+            return numerator / denominator
         case tree.Power():
-            return bounded_power(_exact(node.base), _tame(node.exponent))
+            exponent = _tame(node.exponent)
+            if exponent.is_Rational and exponent.q > HIGHEST_ROOT:
+                raise InputError(f"an exponent's denominator may be {HIGHEST_ROOT} at most.")
+            return bounded_power(_operands(node.base)[0], exponent)
         case tree.Named(name="e", index=(), arguments=()):
             return sympy.E
-        case tree.Call(function="exp", arguments=(argument,)):
-            return _exponential(_tame(argument))
-        case tree.Call(function="sin" | "cos" as name, arguments=(argument,)):
+        case tree.Call(function="exp" | "sin" | "cos" as name, arguments=(argument,)):
             return FUNCTIONS[name](_tame(argument))
         case tree.Call(function="log" | "sqrt" as name, arguments=(argument,)):
-            return FUNCTIONS[name](_exact(argument))
+            return FUNCTIONS[name](*_operands(argument))
         case tree.Named():
             raise InputError(f"'{node.name}' is no symbol of this problem.")
     raise InputError("it should be one number or formula, worked out.")
 
 
+def _operands(*nodes: tree.Node) -> list[Exact]:
+    values, bits = [], 0
+    for node in nodes:
+        values.append(_exact(node))
+        bits += sum(n.p.bit_length() + n.q.bit_length() for n in values[-1].atoms(sympy.Rational))
+        if bits > MOST_BITS:
+            raise InputError("its numbers are too long to work with.")
+    return values
+
+
 def _tame(node: tree.Node) -> Exact:
     """An exponent or an angle. Towers of them take for ever to work out."""
-    value = _exact(node)
-    is_tower = value.has(sympy.exp) or any(not p.exp.is_number for p in value.atoms(sympy.Pow))
-    if is_tower or value.has(sympy.zoo, sympy.nan):
-        raise InputError("an exponent or an angle holds a power of its own, or has no value.")
+    (value,) = _operands(node)
+    if _has_symbolic_power(value) or value.has(sympy.exp, sympy.log, sympy.zoo, sympy.nan):
+        raise InputError("an exponent or an angle is too intricate to work out.")
     if value.is_number and abs(value.evalf(15)) > LARGEST_EXPONENTIAL:
         raise InputError(f"an exponent or an angle may be {LARGEST_EXPONENTIAL:,} at most.")
     return value
 
 
-def _exponential(argument: Exact) -> Exact:
-    # SymPy would turn exp(n log b) into b to the n at once.
-    return sympy.exp(argument, evaluate=not argument.has(sympy.log))
+def _has_symbolic_power(value: Exact) -> bool:
+    return any(not power.exp.is_number for power in value.atoms(sympy.Pow))
 
 
 def _same_formula(value: Exact, right: Exact, tolerance: Exact) -> bool:
-    """Compared at some points. A symbol in an exponent counts steps, so it is whole there."""
+    """Compared at some points. A symbol in an exponent or an angle counts steps, so it is whole."""
     symbols = value.free_symbols | right.free_symbols
-    steps = {s for power in right.atoms(sympy.Pow, sympy.cos) for s in power.args[-1].free_symbols}
-    if not (steps or tolerance):
+    steps = {s for power in right.atoms(sympy.Pow) for s in power.exp.free_symbols}
+    steps |= {s for wave in right.atoms(sympy.cos, sympy.sin) for s in wave.free_symbols}
+    if not tolerance and value.is_rational_function() and right.is_rational_function():
         return equal(value, right)
     for attempt in range(_PROBES):
         point = {s: x * 2**attempt for s, x in probe_point(symbols, attempt).items()}
         point |= dict.fromkeys(steps, sympy.Integer(attempt + 3))
         ours, theirs = (side.evalf(50, subs=point, maxn=200) for side in (value, right))
         gap, size = abs(ours - theirs), abs(theirs)
-        if not (gap.is_comparable and gap <= size * tolerance + max(size, 1) / 10**40):
+        if not (gap.is_comparable and gap <= size * (tolerance + _NOISE) + (0 if size else _NOISE)):
             return False
     return True

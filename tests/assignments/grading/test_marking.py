@@ -93,8 +93,14 @@ SHARES = {
     ("split", "steps(d | c)"): {1: ["oo", "∞", r"\infty", "Infinity"], 0: ["2", "-oo"]},
     FORMULA: {
         1: ["2p/(1+p)", r"\frac{2p}{p+1}", "0.5p/(0.5p+0.25(1-p))", "2 - 2/(p+1)"],
-        0: ["p/(1+p)", "0.5", "2p/(1+p^2)"],
-        None: ["2q/(1+q)", "p^p^p^p^p"],
+        0: ["123456^p", "p/(1+p)", "0.5", "2p/(1+p^2)"],
+        None: [
+            "2q/(1+q)",
+            "p^p^p^p^p",
+            "12^0.123456789",
+            "2exp(999999 log(99999))",
+            "1e9999*1e9999",
+        ],
     },
     DISTRIBUTION: {
         1: [
@@ -158,6 +164,7 @@ SHARES = {
     ("burglary", "map(B, E | J=true, M=true)"): {
         1: ["false, false", "E=false, B=F", "¬b, ¬e", "FF", "false, false; 0.54"],
         F(1, 2): ["true, false"],
+        F(2, 3): ["false, false; 0.001"],
         None: ["false", "B=false, A=false"],
     },
     # From rain: rain three times has 0.216, and dry three times 0.196.
