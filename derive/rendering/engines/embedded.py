@@ -11,6 +11,9 @@ from derive.rendering.templating import Theme
 if TYPE_CHECKING:
     import typst
 
+# Typst keeps a layout until some runs have not used it, and a large one takes hundreds of MB.
+_RUNS_REMEMBERED, _LARGE_SOURCE = 10, 200_000
+
 
 def compile_typst(source: str, theme: Theme, format: Literal["pdf", "png"] = "pdf") -> bytes:
     import typst
@@ -29,6 +32,8 @@ def compile_typst(source: str, theme: Theme, format: Literal["pdf", "png"] = "pd
         blamed = theme.logo if "image" in error.message else theme.folder
         raise InputError(cause, Location(str(blamed)) if blamed else None) from None
     assert isinstance(file, bytes)
+    for _ in range(_RUNS_REMEMBERED + 1 if len(source) > _LARGE_SOURCE else 0):
+        _compiler(system_fonts).compile(b"")
     return file
 
 
