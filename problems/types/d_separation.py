@@ -5,7 +5,7 @@ from derive.authoring.graphs import draw_graph, draw_statements, draw_story
 
 
 def sample(draw: Draw) -> Problem:
-    size, edges = draw.by_difficulty((6, 6), (9, 10), (14, 16))
+    size, edges = draw.by_difficulty((6, 6), (9, 10), (14, 15))
     # Each run is about one pair: its number of statements, and the size of the second set.
     runs = draw.by_difficulty([(2, 1), (2, 1)], [(3, 1), (3, 1)], [(3, 1), (3, 1), (2, 2)])
     verdicts = [[draw.coin() for _ in range(length)] for length, _ in runs]

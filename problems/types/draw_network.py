@@ -5,7 +5,7 @@ from derive.authoring.graphs import draw_statements, draw_story
 
 
 def sample(draw: Draw) -> Problem:
-    size, edges, statements = draw.by_difficulty((4, 3, 1), (6, 6, 2), (8, 9, 2))
+    size, edges, statements = draw.by_difficulty((4, 3, 1), (6, 6, 2), (8, 8, 2))
     scene = draw_story(draw, size, edges)
     verdicts = [draw.coin() for _ in range(statements)]
     parts = [

@@ -37,6 +37,7 @@ def sample(draw: Draw) -> Problem:
         Part(
             f"P({events(suspect)} | {events(evidence | news)})",
             f"We also learn that {scene.in_words(news)}.",
+            method="elimination" if above else None,
             weight=3,
         ),
         Part(f"explaining-away({events(suspect)}; {events(news)} | {events(evidence)})", weight=2),

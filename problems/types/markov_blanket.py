@@ -5,7 +5,7 @@ from derive.authoring.graphs import blanket_size, draw_graph, draw_statements, d
 
 
 def sample(draw: Draw) -> Problem:
-    size, edges, members = draw.by_difficulty((6, 5, 3), (8, 8, 4), (12, 15, 6))
+    size, edges, members = draw.by_difficulty((6, 5, 3), (8, 8, 4), (12, 13, 6))
     network = draw_story(draw, size, edges) if size <= 8 else draw_graph(draw, size, edges)
     graph = network.graph
     subjects = [

@@ -21,6 +21,7 @@ def sample(draw: Draw) -> Problem:
         Part(
             f"map({several} | {events(evidence)})",
             f"We learn that {scene.in_words(evidence)}.",
+            method="elimination" if asked > 2 else None,
             weight=3,
         ),
         Part(

@@ -96,10 +96,8 @@ class Counts:
 
     def inline(self) -> Data:
         """The records as a model file holds them."""
-        return [
-            [variable.name for variable in self.columns],
-            *([*record] for record in self.records),
-        ]
+        header = [variable.name for variable in self.columns]
+        return [[*row] for row in (header, *self.records)]
 
     def redrawn(self, chance: Chance) -> "Counts":
         """As many records, drawn from these. A count is zero only if it was."""

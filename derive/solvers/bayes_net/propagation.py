@@ -5,7 +5,7 @@ from itertools import groupby
 
 import sympy
 
-from derive.errors import InputError
+from derive.errors import InputError, suggestion
 from derive.exact.events import Assignment, Variable, assignments, events_for
 from derive.exact.expressions import Equation, Node, Prob, Value, Vector, equation, mul
 from derive.exact.values import Exact, is_zero, tidy
@@ -129,8 +129,12 @@ def _passing(model: Network | FactorGraph, question: Question, options: Options)
 
 
 def _site(model: Network | FactorGraph, name: str) -> Site:
-    potential = model.find_potential(name) if isinstance(model, FactorGraph) else None
-    return potential.label if potential else model.variable(name)
+    if isinstance(model, Network) or model.find_variable(name):
+        return model.variable(name)
+    if potential := model.find_potential(name):
+        return potential.label
+    names = [site.name for site in (*model.variables, *model.scopes)]
+    raise InputError(f"the model has no variable or factor '{name}'.{suggestion(name, names)}")
 
 
 def _evidence(passing: Passing) -> Sequence[Node]:
