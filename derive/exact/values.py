@@ -111,7 +111,8 @@ def tidy(value: Exact) -> Exact:
     """A value in few symbols, factored as a person would; any other is left as it is."""
     if value.is_Atom or not 0 < len(value.free_symbols) <= MOST_SYMBOLS_TIDIED:
         return value
-    if not value.is_rational_function():
+    # SymPy would factor exp(-801/5456) as a polynomial of degree 801.
+    if not value.is_rational_function() or value.has(sympy.exp):
         return value
     factored = sympy.factor(value)
     coefficient, rest = factored.as_coeff_Mul()
