@@ -16,7 +16,8 @@ def sample(draw: Draw) -> Problem:
         for run, (_, width) in zip(verdicts, runs, strict=True)
         for question in draw_statements(draw, network.graph, run, width)
     ]
-    draw.require(len(set(questions)) == len(questions), "a statement comes up twice")
+    pairs = {frozenset(filter(str.isupper, question.partition("|")[0])) for question in questions}
+    draw.require(len(pairs) == len(runs), "two runs are about the same pair")
     text = (
         f"{network.text} Answer yes or no. For a yes, say what blocks each path; "
         "for a no, give an active path."

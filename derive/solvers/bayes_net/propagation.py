@@ -133,7 +133,7 @@ def _site(model: Network | FactorGraph, name: str) -> Site:
         return model.variable(name)
     if potential := model.find_potential(name):
         return potential.label
-    names = [site.name for site in (*model.variables, *model.scopes)]
+    names = [v.name for v in model.variables] + [p.name for p in model.potentials]
     raise InputError(f"the model has no variable or factor '{name}'.{suggestion(name, names)}")
 
 
