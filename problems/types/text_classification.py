@@ -1,0 +1,30 @@
+"""Naive Bayes on a tiny corpus: smoothed word probabilities, scores and the posterior."""
+
+from derive.authoring import Draw, Part, Problem, quoted
+from derive.authoring.classifiers import text_story, vocabulary
+
+
+def sample(draw: Draw) -> Problem:
+    story = text_story(draw)
+    sizes = draw.shuffled(draw.by_difficulty([1, 2], [2, 3], [2, 3]))
+    rows = story.corpus(draw, sizes, typical=2)
+    word, other = draw.sample(vocabulary(rows), 2)
+    words = draw.by_difficulty(
+        [word, other], [word, word, other, story.unknown], [word, word, other]
+    )
+    message = "text=" + quoted(" ".join(draw.shuffled(words)))
+    asked = f"{story.target}={draw.choice(list(story.words))}"
+    parts = [
+        Part(f"estimates(text={word})"),
+        Part(f"scores({message})", weight=2),
+        Part(f"P({asked} | {message})"),
+    ]
+    if draw.difficulty == "hard":
+        parts.append(Part("parameters"))
+    model = story.model(
+        classes=list(story.words),
+        features={"text": draw.by_difficulty("multinomial", "multinomial", "bernoulli")},
+        smoothing=1,
+        data=[["text", story.target], *rows],
+    )
+    return Problem(model, parts, story.title, story.text, ["data"])
