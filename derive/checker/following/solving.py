@@ -20,7 +20,13 @@ class Solver:
         self._memory, self._solved_for = memory, set(solved_for)
         self._is_asked = memory.quantities.setting.asks in ("threshold", "boundary")
         self._supposed: Point = {}
+        self._is_set_up = False
         self._has_result = False  # `p = …` has been reached, so another equation starts afresh
+
+    def seeks(self, symbol: Exact) -> bool:
+        """Whether an equation in the symbol has been asked for, or set up."""
+        is_set_up = any(symbol in point for point in self._memory.points)
+        return is_set_up and (self._is_asked or self._is_set_up)
 
     def suppose(self, symbol: Exact, value: Exact) -> None:
         """Values for different symbols hold together."""
@@ -49,6 +55,7 @@ class Solver:
         if alone is not None and right.sheet[0, ()].is_number:
             self.suppose(alone, right.sheet[0, ()])
         else:
+            self._is_set_up = True
             memory.points += [p for p in points if p.keys() <= self._solved_for] or points
         return _PREMISE
 

@@ -8,6 +8,7 @@ from typing import TypeAlias, cast
 from derive.checker.following.defining import DEFINITION, Definer
 from derive.checker.following.remembering import Conclusion, Judged, remember
 from derive.checker.following.solving import Solver
+from derive.checker.judging.agreement import Side
 from derive.checker.judging.chains import ChainJudge, Ruling, Step
 from derive.checker.judging.figures import figure_of
 from derive.checker.judging.frames import Frame, Member
@@ -17,7 +18,7 @@ from derive.checker.judging.proportion import Scale
 from derive.checker.limits import MOST_CASES
 from derive.checker.meaning.evaluation import UndefinedNameError, chosen_state
 from derive.checker.meaning.settings import Setting
-from derive.checker.nodes import Best, parts
+from derive.checker.nodes import Best, is_closed, parts
 from derive.checker.parsing.claims import claims_nothing, read_independence
 from derive.checker.parsing.expressions import Parser
 from derive.checker.parsing.vocabulary import Vocabulary, plain
@@ -47,27 +48,34 @@ class Walk:
         self.memory = Memory(setting, foreseen)
         self.marks: list[Mark] = []
         self.conclusions: list[Conclusion] = []
-        symbols = [coordinate.symbol for coordinate in self.memory.quantities.coordinates]
-        names = Vocabulary(setting.model, setting.given, symbols)
+        coordinates = self.memory.quantities.coordinates
+        self._measurements = {c.symbol for c in coordinates if c.meaning == "measurement"}
+        names = Vocabulary(setting.model, setting.given, [c.symbol for c in coordinates])
         self._parser, self._definer = Parser(names), Definer(self.memory, names)
         equations = (s for s in statements if s.links and s.links[0].sign.text in "=≈")
         self._solver = Solver(self.memory, {names.symbol(source_of(s.left)) for s in equations})
         for statement in (statement for statement in statements if not statement.doubted):
             if statement.perp:
                 self._claim(statement, statement.perp)
-            elif not (claims_nothing(statement, self._parser) or self._is_value(statement)):
+            elif self._is_solution(statement) or not (
+                self._is_value(statement) or claims_nothing(statement, self._parser)
+            ):
                 self._chain(statement)
+
+    def _is_solution(self, statement: Statement) -> bool:
+        """`x = 1` looks like a bare assignment, but not if x is being solved for."""
+        symbol = self._parser.names.symbol(source_of(statement.left))
+        return symbol is not None and not statement.supposed and self._solver.seeks(symbol)
 
     def _is_value(self, statement: Statement) -> bool:
         """Takes "let p = 0.3", after which a step may hold for that value only."""
         symbol = self._parser.names.symbol(source_of(statement.left))
-        if symbol is None or not statement.supposed or statement.links[0].sign.text != "=":
+        is_given = statement.supposed or symbol in self._measurements
+        if symbol is None or not is_given or [link.sign.text for link in statement.links] != ["="]:
             return False
         value = self._read(statement.links[0].right, None)
-        if (
-            isinstance(value, InputError)
-            or (not figure_of(value)
-            and not isinstance(value, tree.Frac))
+        if isinstance(value, InputError) or (
+            not figure_of(value) and not isinstance(value, tree.Frac)
         ):
             return False
         with suppress(InputError):
@@ -90,6 +98,7 @@ class Walk:
         self.marks.append(Mark(sign.position, ruling, claim))
 
     def _chain(self, statement: Statement) -> None:
+        self._parser.events.is_vague = False
         links, nodes = statement.links, [self._read(statement.left, None)]
         for link in links:
             nodes.append(self._read(link.right, nodes[-1]))
@@ -159,6 +168,7 @@ class Walk:
                 if ruling and ruling.verdict == "wrong" and sign == "=":
                     sides = judge.side(lefts[0]), judge.side(right)
                     ruling = self._solver.excuse(*sides, is_first=place == 1) or ruling
+                    self._refuse_vagueness(*sides, ruling)
             except InputError as error:
                 return _unreadable(error)
         if isinstance(before, Member) or (ruling and ruling.verdict != "wrong"):
@@ -167,6 +177,22 @@ class Walk:
             return None
         lost = InputError("what stands before this sign could not be read.")
         return _unreadable(before if place == 1 else lost)
+
+    def _refuse_vagueness(self, left: Side, right: Side, ruling: Ruling) -> None:
+        """`P(x | yes) = 0.2` and `P(X_t = a) = 0.4` may be right for the x or t that is meant."""
+        node, symbols = (
+            left.member.node,
+            set().union(*(v.free_symbols for v in left.sheet.values())),
+        )
+        symbols -= {symbol for point in self.memory.points for symbol in point}
+        is_open = self._parser.events.is_vague or symbols & self._measurements
+        is_number = not any(value.free_symbols for value in right.sheet.values())
+        is_move = self._parser.names.chain and isinstance(node, tree.Prob) and len(node.given) == 1
+        is_doubtful = is_open and is_number and not (is_closed(node) or is_move)
+        if ruling.verdict == "wrong" and is_doubtful and is_closed(right.member.node):
+            raise InputError(
+                "its value depends on a time or an observation; name it, or use --given."
+            )
 
     def _mark(self, link: Link, ruling: Ruling, frame: Frame, left: Read, right: Read) -> None:
         statement = None

@@ -46,7 +46,10 @@ def split(text: str, separators: str) -> list[str]:
 def ranged(binding: Binding, variable: Variable) -> Event:
     """The variable at the state that an index stands for."""
     if binding.ranging is None:
-        return Event(variable, state_of(variable, binding.state or ""))
+        text = binding.state or ""
+        return Event(
+            variable, find_state(variable, variable.name + text) or state_of(variable, text)
+        )
     if binding.ranging == variable:
         return Event(variable, bound=True)
     if not set(binding.ranging.states) <= set(variable.states):
@@ -59,6 +62,7 @@ def ranged(binding: Binding, variable: Variable) -> Event:
 class EventReader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._names, self._model = vocabulary, vocabulary.model
+        self.is_vague = False  # the chain at hand has left a time or an observation open
         self.negates_capitals = False  # the work has written ¬B, so its B may be an event
 
     def probability(self, text: str, scope: Scope) -> Node:
@@ -134,6 +138,7 @@ class EventReader:
             if value is None and self._names.chain and index[1] in "tnkiT":
                 times = [self._names.chain.time_of(event.variable) for event in self._names.given]
                 is_last = index[1] == "T" and bool(times)
+                self.is_vague = True
                 value = str(max(times) if is_last else self._names.chain.start + ANY_TIME)
             if value is None or not value.isdecimal():
                 return index[0]
@@ -176,7 +181,7 @@ class EventReader:
         if not variable.states:
             value = re.sub(rf"{marks.FRACTION}\{{(.*?)\}}\{{(.*?)\}}", r"(\1)/(\2)", value)
             return Event(variable, value)
-        if (state := find_state(variable, value)) is not None:
+        if state := find_state(variable, value) or find_state(variable, variable.name + value):
             return Event(variable, state)
         if event := self._named(value, [variable]):
             return event
@@ -264,6 +269,7 @@ class EventReader:
         if name in ("y", "c", "Y", "C", "class"):
             return [Event(classifier.target)]
         if name in ("x", "X") and not self._names.given:
+            self.is_vague = True
             return events_for(classifier.features)
         return ()
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
 import sympy
 from lark import ParseTree, Tree
 
 from derive.checker.limits import DEEPEST_NESTING, LONGEST_EXPRESSION, MOST_OPERATIONS
 from derive.checker.nodes import TRANSPOSED, Best
-from derive.checker.parsing.events import EventReader
+from derive.checker.parsing.events import ANY_TIME, EventReader
 from derive.checker.parsing.functions import applied, binomial
 from derive.checker.parsing.grammar import parse_terms
 from derive.checker.parsing.indices import MATRICES, IndexReader
@@ -168,9 +168,12 @@ class Parser:
             if row
         ]
         if group.text == marks.MATRIX or len(rows) > 1:
-            cells = [[self._expression(c, context) for c in _cut(row, "&,")] for row in rows]
+            cells = [
+                [self._expression(c, context) for c in _cut(row, "&,")]
+                for row in map(_listed, rows)
+            ]
             return _matrix(cells)
-        items = self._list(group.inside, context)
+        items = self._list(_listed(group.inside) if group.text == "[" else group.inside, context)
         if len(items) == 1 and group.text != "⟨":
             return items[0]
         if all(isinstance(item, tree.Vector) for item in items):
@@ -208,6 +211,9 @@ class Parser:
             )
         if name == "pi" and not (group or below or self.names.chain or "pi" in self.names.scalars):
             return tree.Value(sympy.pi)
+        chain, is_bare = self.names.chain, not (group or below) and name not in self.names.scalars
+        if chain and is_bare and name == "n" and (len(context.terms) > 1 or context.depth > 1):
+            return tree.integer(chain.start + ANY_TIME)
         label = f"^{spelling(term.above.content)}" if term.above else ""
         return self._indices.named(name + label, below, arguments, scope)
 
@@ -240,6 +246,15 @@ def _cut(tokens: Sequence[Token], separators: str) -> list[list[Token]]:
         else:
             pieces[-1].append(token)
     return pieces
+
+
+def _listed(tokens: Sequence[Token]) -> list[Token]:
+    """`0.4 0.2 0.4` with its commas."""
+    listed = list(tokens[:1])
+    for before, token in pairwise(tokens):
+        is_apart = before.kind == token.kind == "number" and token.spaced and not token.is_tex
+        listed += [replace(token, kind="other", text=",")] * is_apart + [token]
+    return listed
 
 
 def _matrix(rows: Sequence[Sequence[Node]]) -> Node:

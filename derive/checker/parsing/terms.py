@@ -62,6 +62,9 @@ class Terms:
         if token.kind == "group":
             below = self._script().content if self._takes("_") else ""
             return Term("ATOM", token, "group", below=below)
+        if token.text == self._next(1).text == "|" and self._next().kind == "word":
+            name, _ = self._left.pop(), self._left.pop()
+            return Term("ATOM", token, "name", name=f"|{name.text}|")  # a vocabulary's size
         if token.text in _STRUCTURES:
             groups = tuple(self._script() for _ in range(_STRUCTURES[token.text]))
             return Term("ATOM", token, "structure", name=token.text, groups=groups)
