@@ -104,7 +104,7 @@ class Scene:
         node, parents = self._story.variables[name], self.parents[name]
         low, high = _BASE_RATES[node.rate]
         if not parents:
-            return _decimal(chance.choice([n for n in range(low, high + 3) if n < 20 and n != 10]))
+            return _decimal(chance.choice([n for n in range(low, high + 1) if n != 10]))
         rows = list(product((True, False), repeat=len(parents)))
         favourable = [
             [state == self.raises(parent, name) for parent, state in zip(parents, row, strict=True)]

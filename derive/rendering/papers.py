@@ -1,6 +1,6 @@
 """A student's homework and solutions as documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -39,6 +39,11 @@ class ProblemPages:
 
     @cached_property
     def prompts(self) -> list[Blocks]:
+        """Each part's question, with every convention that it uses."""
+        return [asked + stated for asked, stated in zip(self._asked, self._stated, strict=True)]
+
+    @cached_property
+    def _asked(self) -> list[Blocks]:
         narrator = self.narrator
         return [
             _run_on(
@@ -47,9 +52,19 @@ class ProblemPages:
                 narrator.wording.step(derivation.ask) if derivation and part.restate else (),
                 narrator.text(part.hint, self._place(index, "hint")),
             )
-            + (narrator.conventions(derivation) if derivation else ())
             for index, (part, derivation) in enumerate(self._parts)
         ]
+
+    @cached_property
+    def _stated(self) -> list[Blocks]:
+        return [self.narrator.conventions(each) if each else () for each in self.solved.derivations]
+
+    def _printed_prompts(self) -> Iterator[Blocks]:
+        """On a page, a problem states each convention once."""
+        seen: list[Block] = []
+        for asked, stated in zip(self._asked, self._stated, strict=True):
+            yield asked + tuple(block for block in stated if block not in seen)
+            seen += stated
 
     @cached_property
     def solutions(self) -> list[Blocks]:
@@ -82,7 +97,10 @@ class ProblemPages:
         parts = (
             Part(f"({part.label.lstrip('0123456789')})", points_text(part.worth), prompt + below)
             for part, prompt, below in zip(
-                record.parts, self.prompts, self.solutions if worked else room, strict=True
+                record.parts,
+                self._printed_prompts(),
+                self.solutions if worked else room,
+                strict=True,
             )
         )
         return (Heading((Text(title),), note=points_text(record.worth)), *self.statement, *parts)

@@ -36,6 +36,7 @@ Rows: TypeAlias = Sequence[Sequence[Variable | None]]
 _GROWTH = (1, 1.3, 1.7, 2.2, 3, 4)  # the room for a message, in widths of the widest
 _PAGE = complex(TEXT_WIDTH, 480)
 _LEGIBLE = 0.55  # a graph that would shrink below this is tried on its side
+_MOST_ROWS = 5  # so is a deeper one, which would take half a page
 _LONGEST_ROW = 260  # a wider chain would leave no room for tables beside it
 _MARKED = Pen(ACCENT, 1.6)
 
@@ -199,9 +200,11 @@ def _arranged(outlines: tuple[Outline, ...], edges: tuple[Edge, ...], room: floa
         return left_to_right(outlines, edges, _gap_across(room))
     gap = complex(40 if count <= 6 else 32, 25 if depth <= 3 else 19)
     layout = top_down(outlines, edges, _gap_down(gap, room))
-    if _fit(layout) >= _LEGIBLE:
+    deep = depth > _MOST_ROWS and not room
+    if _fit(layout) >= _LEGIBLE and not deep:
         return layout
-    return max(layout, left_to_right(outlines, edges, _gap(30 + 10j, room, 1.2 + 1j)), key=_fit)
+    sideways = left_to_right(outlines, edges, _gap(30 + 10j, room, 1.2 + 1j))
+    return sideways if deep and _fit(sideways) >= 1.05 else max(layout, sideways, key=_fit)
 
 
 def _gap(least: complex, room: float, rate: complex) -> complex:

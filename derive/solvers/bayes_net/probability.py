@@ -33,10 +33,10 @@ _METHODS: dict[str, Callable[[Sum, Options], Worked]] = {
 @answers("P(B | J=true)", Network, events=True)
 def probability(network: Network, question: Question, options: Options) -> Derivation:
     query = read_query(network, question)
-    if not query.evidence:
-        steps = _marginal(network, query, options)
-    elif options.method is None and not options.order and _is_table_row(network, query):
+    if options.method is None and not options.order and _is_table_row(network, query):
         steps = _table_row(network, query)
+    elif not query.evidence:
+        steps = _marginal(network, query, options)
     elif len(query.fixed) > 1 and size_of(query.fixed) > MOST_CASES_TO_NORMALISE:
         steps = _ratio(network, query, options)
     else:
@@ -128,6 +128,6 @@ def _table_row(network: Network, query: Query) -> list[Step]:
         raise impossible(query.evidence)
     values = {tuple(case.values()): table.entry(case | observed).exact for case in query.cases()}
     return [
-        step("bayes_net/probability.table_row", variable=table.variable),
+        step("bayes_net/probability.table_row", variable=table.variable, root=not observed),
         conclusion(query, values, table.decimal),
     ]
