@@ -9,6 +9,7 @@ from derive.exact.events import Variable
 from derive.models.entries import EntryReader
 from derive.models.markov_chain.chain import Chain, Distribution
 from derive.models.markov_chain.file import ChainSection, ChainTables, TypedRows, variable_name
+from derive.models.markov_chain.grids import Grid
 from derive.models.model import declared_states
 from derive.reading.places import Data, Place
 from derive.reading.schemas import Names, Scalar, validated
@@ -31,6 +32,9 @@ class Hmm(Chain):
 
     def emitted(self, state: str) -> Distribution:
         return self.emission[state]
+
+    def grids(self) -> list[Grid]:
+        return [*super().grids(), Grid("emission", self.observations, self.emission, self.decimal)]
 
     def redrawn(self, chance: Chance) -> dict[str, Data]:
         emission = self._redrawn_table("emission", self.observations, chance)

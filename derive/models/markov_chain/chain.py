@@ -10,9 +10,11 @@ import sympy
 
 from derive.errors import InputError
 from derive.exact.chance import Chance
-from derive.exact.events import Assignment, Variable
+from derive.exact.events import Assignment, Event, Variable, events_for
+from derive.exact.expressions import Equation, Prob, Value, equation, mul
 from derive.exact.values import ONE, ZERO, Exact, is_zero, tidy, typed_text
 from derive.models.bayes_net import Network
+from derive.models.markov_chain.grids import Grid
 from derive.models.markov_chain.trellis import Cells, Trellis
 from derive.models.model import Model
 from derive.models.naming import bare
@@ -63,9 +65,16 @@ class Chain(Model):
     def is_state(self, variable: Variable) -> bool:
         return variable.name.rstrip("0123456789") == self.state_name
 
+    def in_time_order(self, variables: Iterable[Variable]) -> list[Variable]:
+        return sorted(variables, key=lambda v: (self.time_of(v), not self.is_state(v)))
+
     def shown_as(self, state: str) -> str:
         """The state variable's value when the chain is in this state."""
         return state
+
+    def after(self, state: str, value: str) -> str:
+        """The next state, if the next state variable has this value."""
+        return value
 
     def emitted(self, state: str) -> Distribution:
         """What this state may be observed as."""
@@ -97,6 +106,15 @@ class Chain(Model):
     @cached_property
     def cells(self) -> Cells:
         return Cells(self)
+
+    def needed_initial(self) -> Distribution:
+        if self.initial is None:
+            first = self.state_at(self.start)
+            raise InputError(
+                "this question needs the initial distribution. Add 'initial' to the model, "
+                f"or give the first state after the bar, as in {first.name}={first.states[0]}."
+            )
+        return self.initial
 
     @cached_property
     def opening(self) -> Distribution:
@@ -130,6 +148,29 @@ class Chain(Model):
             parents[state] = tuple(map(self.state_at, earlier))
             parents.update(dict.fromkeys(observations, (state,)))
         return parents
+
+    def rows_until(self, last: int) -> list[list[Variable]]:
+        """The unrolled graph as it is drawn: states above, any observations below."""
+        columns = map(self.variables_at, range(self.start, last + 1))
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def factorization(self, steps: int) -> Equation:
+        parents = self.parents_until(self.start + steps - 1)
+        terms = (Prob((Event(v),), events_for(given)) for v, given in parents.items())
+        return equation(Prob(events_for(parents)), mul(terms))
+
+    def edges(self) -> dict[tuple[str, str], Value]:
+        rows = self.transition.items()
+        return {(a, b): Value(p, self.decimal) for a, row in rows for b, p in row.items()}
+
+    def grids(self) -> list[Grid]:
+        first = Prob((Event(self.state_at(self.start)),))
+        initial = (
+            [Grid("initial", self.states, {"": self.initial}, self.decimal, first)]
+            if self.initial
+            else []
+        )
+        return [*initial, Grid("transition", self.states, self.transition, self.decimal)]
 
     def network_for(self, variables: Iterable[Variable]) -> Network | None:
         last = max(map(self.time_of, variables), default=self.start)

@@ -38,8 +38,8 @@ class Decoder:
                 "which path is likeliest depends on the symbols. Give them values with --set."
             )
         self._trellis, self._free = trellis, frozenset(targets)
-        self.variables = sorted(targets, key=lambda v: (chain.time_of(v), not chain.is_state(v)))
-        self._last = max(trellis.last, *map(chain.time_of, targets))
+        self.variables = chain.in_time_order(targets)
+        self._last = max([trellis.last, *map(chain.time_of, targets)])
         self.stages: list[Stage] = []
         best = Column(trellis.first - 1, {_OUTSIDE: chain.cells.one})
         for time in self._cuts():

@@ -75,6 +75,10 @@ class Trellis:
         cells, zero = column.cells, self._cells.zero
         return {s: self.value(cells.get(s, zero), column.scale) for s in self.chain.states}
 
+    def nonzero(self, column: Column) -> dict[str, Exact]:
+        cells = column.cells
+        return {s: self.value(cells[s], column.scale) for s in self.chain.states if s in cells}
+
     def summed(self, column: Column) -> Exact:
         return self.value(sum(column.cells.values(), self._cells.zero), column.scale)
 
@@ -85,13 +89,8 @@ class Trellis:
         """The first column, before anything known at that time is weighed in."""
         if self.origin:
             return self.certain(*self.origin)
-        if self.chain.initial is None:
-            first = self.chain.state_at(self.first)
-            raise InputError(
-                "this question needs the initial distribution. Add 'initial' to the model, "
-                f"or give the first state, as in {first.name}={first.states[0]}."
-            )
-        return Column(self.first, self._cells.lifted(self.chain.initial), self._cells.scale)
+        initial = self._cells.lifted(self.chain.needed_initial())
+        return Column(self.first, initial, self._cells.scale)
 
     def moved(self, column: Column) -> Column:
         """One step later."""
@@ -204,6 +203,21 @@ class Trellis:
                 "or ask about an earlier time."
             )
         return column
+
+
+def supports(chain: Chain, known: Assignment) -> Iterator[set[str]]:
+    """The states that are possible at each time, given what is known so far."""
+    possible = set(chain.initial or chain.states)
+    onward = cache(lambda states: {s for source in states for s in chain.transition[source]})
+    for time in range(chain.start, max(map(chain.time_of, known)) + 1):
+        if time > chain.start:
+            possible = onward(frozenset(possible))
+        state, *observations = chain.variables_at(time)
+        if state in known:
+            possible = {s for s in possible if chain.shown_as(s) == known[state]}
+        for seen in (known[v] for v in observations if v in known):
+            possible = {s for s in possible if seen in chain.emitted(s)}
+        yield possible
 
 
 def final(columns: Iterator[Column]) -> Column:

@@ -85,11 +85,17 @@ class WordChain(Chain):
     def shown_as(self, state: str) -> str:
         return END if state == START else state.rpartition(" ")[2]
 
+    def after(self, state: str, value: str) -> str:
+        return following(state, value, self.order)
+
     def probabilities(self) -> Iterable[Exact]:
         ratios = {
             (n, total) for c in self.counts.values() for total in [c.total()] for n in c.values()
         }
         return (sympy.Rational(*ratio) for ratio in sorted(ratios))
+
+    def count_rows(self) -> list[tuple[str, list[str]]]:
+        return [(c, [f"{word} ({n})" for word, n in row.items()]) for c, row in self.counts.items()]
 
     def network_for(self, variables: Iterable[Variable]) -> Network | None:
         return None
