@@ -111,6 +111,8 @@ class _Evaluate(Transformer[Token, Exact]):
         return CONSTANTS[name] if name in CONSTANTS else sympy.Symbol(str(name))
 
     def call(self, name: str, argument: Exact) -> Exact:
+        if name == "atan":  # in closed forms of powers; without an argument it is a plain symbol
+            return sympy.atan(argument)
         if name not in FUNCTIONS:
             raise InputError(
                 f"'{name}' is not a function ({', '.join(FUNCTIONS)}). "
