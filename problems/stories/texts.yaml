@@ -1,26 +1,5 @@
-# Tiny corpora. Each class has three words that are typical of it; `common` suits both,
-# and `unknown` never comes up in training.
-- title: A spam filter
-  text: A filter learns from these labeled subject lines.
-  target: mail
-  words: {spam: [free, cash, prize], ham: [lunch, notes, exam]}
-  common: today
-  unknown: hello
-- title: Film reviews
-  text: These short reviews have been labeled by how the viewer felt.
-  target: review
-  words: {liked: [fun, clever, moving], disliked: [dull, slow, silly]}
-  common: plot
-  unknown: sequel
-- title: Sorting headlines
-  text: A news site has filed these headlines by section.
-  target: section
-  words: {sports: [goal, coach, match], politics: [vote, law, mayor]}
-  common: win
-  unknown: friday
-- title: Help desk tickets
-  text: A help desk has routed these tickets to its two teams.
-  target: team
-  words: {billing: [refund, card, fee], support: [crash, login, bug]}
-  common: help
-  unknown: urgent
+# Words for sentences of the form "the/a subject verb [the/a object]".
+- {title: At the harbor, subjects: [gull, sailor, seal], verbs: [sees, follows, passes], objects: [boat, ferry, seal]}
+- {title: On the farm, subjects: [dog, goat, hen], verbs: [watches, chases, hears], objects: [cat, fox, hen]}
+- {title: At the match, subjects: [coach, fan, player], verbs: [greets, calls, spots], objects: [referee, captain, player]}
+- {title: A fairy tale, subjects: [queen, witch, knight], verbs: [finds, fools, meets], objects: [dragon, frog, knight]}

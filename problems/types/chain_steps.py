@@ -1,0 +1,27 @@
+"""Follow a Markov chain for a few steps: a path, a later state, and looking back."""
+
+from derive.authoring import Draw, Part, Problem
+from derive.authoring.chains import draw_story, tenths
+
+
+def sample(draw: Draw) -> Problem:
+    size, steps = draw.by_difficulty((2, 2), (3, 2), (3, 3))
+    story, states = draw_story(draw, size)
+    model = {
+        "kind": "markov-chain",
+        "states": states,
+        "initial": tenths(draw, size),
+        "transition": {state: tenths(draw, size) for state in states},
+    }
+    path = [draw.choice(states) for _ in range(4)]
+    first, last = draw.choice(states), draw.choice(states)
+    parts = [
+        Part(f"P(X0:3={' '.join(path)})", "Start with one whole path."),
+        Part(f"P(X{steps}={last} | X0={first})", "Now only the two ends are fixed.", weight=2),
+        Part(f"P(X{steps})", "Now nothing is known about the start.", weight=2),
+    ]
+    if draw.difficulty != "easy":
+        text = "Use your last two answers to look back in time."
+        parts.append(Part(f"P(X0={first} | X{steps}={last})", text, weight=2))
+    text = f"{story.setting} The state after $t$ steps is $X_t$."
+    return Problem(model, parts, story.title, text, show=["tables"])
