@@ -52,7 +52,8 @@ class Walk:
         self._measurements = {c.symbol for c in coordinates if c.meaning == "measurement"}
         names = Vocabulary(setting.model, setting.given, [c.symbol for c in coordinates])
         self._parser, self._definer = Parser(names), Definer(self.memory, names)
-        equations = (s for s in statements if s.links and s.links[0].sign.text in "=≈")
+        claimed = (statement for statement in statements if not statement.supposed)
+        equations = (s for s in claimed if s.links and s.links[0].sign.text in "=≈")
         self._solver = Solver(self.memory, {names.symbol(source_of(s.left)) for s in equations})
         for statement in (statement for statement in statements if not statement.doubted):
             if statement.perp:
@@ -75,7 +76,7 @@ class Walk:
             return False
         value = self._read(statement.links[0].right, None)
         if isinstance(value, InputError) or (
-            not figure_of(value) and not isinstance(value, tree.Frac)
+            not (figure_of(value) or isinstance(value, tree.Frac))
         ):
             return False
         with suppress(InputError):

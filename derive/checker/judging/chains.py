@@ -124,13 +124,12 @@ class ChainJudge:
             with suppress(InputError):
                 if fit(*attempt):
                     return ruling("follows")
-        lefts = [self._scaled(self.side(left), step, factor) for left in step.lefts]
-        return Ruling(
-            "wrong",
-            *explain(
-                memory, step.sign, lefts, self.side(step.right), lambda a, b: test(a, b, False)
-            ),
-        )
+        right = self.side(step.right)
+        is_number = not any(value.free_symbols for value in right.sheet.values())
+        at = memory.points[-1] if memory.points and is_number else None
+        lefts = [self._scaled(self.side(left, None, at), step, factor) for left in step.lefts]
+        message, mistake = explain(memory, step.sign, lefts, right, lambda a, b: test(a, b, False))
+        return Ruling("wrong", message + (f" Here {memory.describe(at)}." if at else ""), mistake)
 
     @staticmethod
     def _scaled(side: Side, step: Step, factor: Exact | None) -> Side:

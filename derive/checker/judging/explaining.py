@@ -101,9 +101,9 @@ def _subject(memory: Memory, left: Side) -> str:
 def _place(memory: Memory, side: Side, cell: Cell) -> str:
     states = memory.speaker.events(side.frame.states_of(cell, side.frame.variables))
     labels = getattr(memory.quantities.model, "states", ())
-    sizes = {max(place) + 1 for _, place in side.sheet if place}
+    count = max((max(place) + 1 for _, place in side.sheet if place), default=0)
     entry = " to ".join(
-        labels[n] if max(sizes) == len(labels) else f"entry {n + 1}" for n in cell[1]
+        labels[n] if labels and count == len(labels) else f"entry {n + 1}" for n in cell[1]
     )
     return f"for {', '.join(filter(None, (states, entry)))}, " if states or entry else ""
 

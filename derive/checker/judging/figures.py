@@ -10,7 +10,7 @@ import sympy
 from derive.checker.judging.frames import Cell, Sheet
 from derive.exact.arithmetic import decimal_value
 from derive.exact.expressions import Digits, Neg, Node, Value
-from derive.exact.values import Exact, probe_point, rounded, terminating
+from derive.exact.values import ONE, Exact, probe_point, rounded, terminating
 
 Span: TypeAlias = tuple[Decimal, Decimal]
 
@@ -73,7 +73,7 @@ class Readings:
     def __init__(self, met: Iterable[Exact], entries: Collection[Exact], about: bool) -> None:
         self._about = about
         self._copied = {d for entry in entries if (d := terminating(entry)) is not None}
-        sizes = {size(value) for value in {*met, *entries} if value.is_number}
+        sizes = {size(value) for value in {*met, *entries, ONE} if value.is_number}
         self._met = {abs(number) for number in sizes if number is not None}
 
     def spans(self, nodes: Iterable[Node], guessing: bool) -> list[dict[Node, Span]]:

@@ -64,6 +64,6 @@ def _solutions(*coefficients: Exact) -> list[Exact]:
         return [-coefficients[1] / coefficients[0]]
     a, b, c = coefficients
     discriminant = b**2 - 4 * a * c
-    if discriminant.is_number and discriminant.evalf(30) < 0:
+    if discriminant.is_number and not discriminant.evalf(30).is_nonnegative:
         return []
     return [(-b + sign * sympy.sqrt(discriminant)) / (2 * a) for sign in (-1, 1)]

@@ -27,8 +27,10 @@ _FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*(\w*).*\n((?s:.*?))(?:^[ \t]*\1.*$
 _FENCES_WITH_WORK = ("", "text", "txt", "plain", "plaintext", "none", "math", "latex", "tex")
 _COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|^[ \t]*%.*|(?<=\s)(?:#|//)(?=\s).*|~~.+?~~", re.M)
 _PLAIN_COMMENT = re.compile(r"^[ \t]*(?:#|//).*|(?<=\s\s)%.*|(?<=\s)%[ \t]*[A-Za-z]{2}.*", re.M)
-_EMPHASIS = re.compile(r"(?<![\w)*^}])(\*{1,3})(?=[^\s*])([^*\n]{0,300}[^\s*])\1(?![\w(*\\])")
-_MARKDOWN_MARGIN = re.compile(r"^[ \t]*(?:#+|>+(?![ \t]*[\d.=]))|`|^[ \t]*[-=*_]{3,}[ \t]*$", re.M)
+_EMPHASIS = re.compile(
+    r"(?<![\w)*^}])(?<![\d)] )(\*{1,3})(?=[^\s*])([^*\n]{0,300}[^\s*])\1(?![\w(*\\])"
+)
+_MARKDOWN_MARGIN = re.compile(r"^[ \t]*(?:#+|>+(?![ \t]*[\d.=]))|`|^ {0,3}[-=*_]{3,}[ \t]*$", re.M)
 
 
 class Atom(NamedTuple):

@@ -79,21 +79,24 @@ class _Reader:
         self._current: Statement | None = None  # the latest statement on this row
         self._between: list[Token] = []  # since the latest segment
         self._column = 0
+        self._opens_passage = True
 
     def read(self, passage: Passage, tokens: Sequence[Token]) -> None:
         if passage.mode == "display":
             tokens = [Token("row", "", 0), *tokens, Token("row", "", 0)]
             self._above = {0: self._above[0]} if self._above.get(0) else {}
+        self._opens_passage = True
         for is_segment, run in _segments(tokens):
             if is_segment:
                 self._segment(run, passage)
-                self._between = []
+                self._between, self._opens_passage = [], False
             else:
                 self._separator(run[0])
 
     def _separator(self, token: Token) -> None:
         if token.text.lstrip().startswith("?") and self._current and not self._between:
-            self._current.doubted = True
+            is_result = [token.kind for token in self._current.last] == ["number"]
+            self._current.doubted |= not is_result
         self._between.append(token)
         if token.kind == "row" or (token.kind == "prose" and "\n" in token.text):
             self._current, self._column = None, 0
@@ -140,6 +143,8 @@ class _Reader:
             return chain
         if first.kind in ("operator", "power"):
             is_negative = first.text in "+-" and (has_left or passage.mode == "inline")
+            if first.text == "-" and any(token.kind == "sign" for token in tokens):
+                is_negative |= self._opens_passage if in_display else not tokens[1].spaced
             return None if is_negative or not self._is_near(kinds, in_display) else chain
         if in_display and kinds <= set(_LAYOUT) and self._between[-1:] and chain.links:
             if first.kind == chain.last[-1].kind == "number" and len(chain.last[-1].text) >= 10:

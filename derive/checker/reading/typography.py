@@ -212,7 +212,9 @@ class Spelt:
     def _words(self, atom: Atom, cursor: Cursor) -> None:
         cursor.skip("*")
         inside = cursor.argument()
-        if not self._is_tex and atom.text in ("textbf", "textit", "emph"):
+        follows_sign = "".join(self._pieces[-4:]).strip()[-1:] in ("=", "≈")
+        is_number = follows_sign and re.fullmatch(r" *\d*\.\d+ *| *[\d.]+ *\\%", spelling(inside))
+        if is_number or (not self._is_tex and atom.text in ("textbf", "textit", "emph")):
             self._read(inside)
         elif atom.text in _NAMES:
             self._enclosed(inside, atom, marks.NAME + marks.END_NAME)
