@@ -41,5 +41,5 @@ def sample(draw: Draw) -> Problem:
             for name in names
         },
     )
-    text = f"{story.text} Within each class, a measurement is normally distributed."
+    text = f"{story.text} Use Gaussian Naive Bayes with these parameters."
     return Problem(model, parts, story.title, text, ["tables"])

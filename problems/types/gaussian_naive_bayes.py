@@ -16,7 +16,7 @@ def sample(draw: Draw) -> Problem:
     asked = f"{story.target}={draw.choice(story.classes)}"
     parts = [
         Part(f"estimates({', '.join(names)})", weight=2),
-        Part(f"P({names[0]}={point[names[0]]} | {asked})", "This is a density."),
+        Part(f"P({names[0]}={point[names[0]]} | {asked})", hint="It is a density."),
         Part(f"P({asked} | {evidence(point)})", weight=3),
     ]
     if draw.difficulty == "hard":
@@ -27,4 +27,5 @@ def sample(draw: Draw) -> Problem:
         variance=draw.by_difficulty("mle", "mle", "unbiased"),
         data=data,
     )
-    return Problem(model, parts, story.title, story.text, ["data"])
+    setting = f"{story.text} Use Gaussian Naive Bayes, with the last column as the class."
+    return Problem(model, parts, story.title, setting, ["data"])

@@ -31,8 +31,9 @@ def sample(draw: Draw) -> Problem:
         Part(f"scores({evidence(case)})", weight=2),
         Part(f"P({asked} | {evidence(case)})"),
     ]
+    text = f"{story.text} Use Naive Bayes, with the last column as the class."
     if draw.difficulty == "easy":
-        return Problem(story.model(data=data), parts, story.title, story.text, ["data"])
+        return Problem(story.model(data=data), parts, story.title, text, ["data"])
 
     rare = [value for value in story.features[first] if classes_with(first, value) == 1]
     draw.require(rare, "there is no zero count")
@@ -45,6 +46,7 @@ def sample(draw: Draw) -> Problem:
     ]
     if draw.difficulty == "hard":
         unknown = f"{names[1]}={case[names[1]]}"
-        text = "Now the class is unknown, and only one feature is observed."
-        parts.append(Part(f"P({unknown} | {first}={case[first]})", text, set={"k": "0"}, weight=2))
-    return Problem(story.model(data=data, smoothing="k"), parts, story.title, story.text, ["data"])
+        ask = f"P({unknown} | {first}={case[first]})"
+        parts.append(Part(ask, hint="Sum over the class.", set={"k": "0"}, weight=2))
+    text += " The smoothing constant is $k$."
+    return Problem(story.model(data=data, smoothing="k"), parts, story.title, text, ["data"])

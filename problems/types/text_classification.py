@@ -27,4 +27,5 @@ def sample(draw: Draw) -> Problem:
         smoothing=1,
         data=[["text", story.target], *rows],
     )
-    return Problem(model, parts, story.title, story.text, ["data"])
+    text = f"{story.text} Use Naive Bayes, with the words in the table as the vocabulary."
+    return Problem(model, parts, story.title, text, ["data"])

@@ -76,7 +76,7 @@ class Training:
         if empty := [label for label, values in samples.items() if not values]:
             raise InputError(f"no row of the class '{empty[0]}' has a value, so it has no mean.")
         means = {label: sum(own, Fraction()) / len(own) for label, own in samples.items()}
-        variances = {}
+        variances: dict[str, Exact] = {}
         for group in [list(samples)] if self.shared_variance else [[label] for label in samples]:
             squares = [(x - means[label]) ** 2 for label in group for x in samples[label]]
             if not any(squares):

@@ -1,11 +1,11 @@
 """From a model file to a classifier. What the file does not give is estimated from its data."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from derive.exact.events import FALSE_WORDS, TRUE_WORDS, Variable
 from derive.exact.values import Exact
-from derive.models.entries import EntryReader
+from derive.models.entries import EntryReader, TypedTable
 from derive.models.model import declared_states
 from derive.models.naive_bayes import columns, given
 from derive.models.naive_bayes.classifier import NaiveBayes
@@ -39,7 +39,8 @@ _ESTIMATION_KEYS = (
 
 def read(data: dict[str, Data], place: Place, entries: EntryReader) -> NaiveBayes:
     file = validated(File, data, place)
-    sections, training, source = file.features or {}, None, data
+    sections: _Sections = file.features or {}
+    training, source = None, data
     _check_sections(file, place)
     if file.data is None:
         target = _given_target(file, place)
@@ -62,7 +63,8 @@ def read(data: dict[str, Data], place: Place, entries: EntryReader) -> NaiveBaye
     if training and file.prior is None:
         prior = training.prior()
     else:
-        prior = Categorical(entries.table(file.prior, target, (), place.at("prior"), "prior"))
+        typed = cast(TypedTable | None, file.prior)
+        prior = Categorical(entries.table(typed, target, (), place.at("prior"), "prior"))
     decimal = entries.decimal and training is None
     return NaiveBayes(prior, [features[name] for name in sections], training, source, decimal)
 

@@ -23,7 +23,8 @@ def redrawn_file(
     training: Training | None,
     chance: Chance,
 ) -> dict[str, Data]:
-    file = source | {"classes": list(prior.variable.states)}
+    file = dict(source)
+    file["classes"] = list(prior.variable.states)
     if not prior.estimated:
         file["prior"] = prior.table.redrawn(chance)
     file["features"] = {f.variable.name: _section(f, chance) for f in features}

@@ -23,6 +23,7 @@ from derive.exact.expressions import (
 )
 from derive.exact.values import Exact
 from derive.models.naive_bayes import Feature, Gaussian, NaiveBayes, Text
+from derive.solvers.answers import AnswerKind
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.naive_bayes import pictures
 from derive.solvers.naive_bayes.arguments import named_pair, observed_features, refuse_method
@@ -177,7 +178,7 @@ def threshold(model: NaiveBayes, question: Question, options: Options) -> Deriva
         variable=feature.variable,
         evidence=events_for(known, known),
     )
-    kind = "number" if len(roots) == 1 else "numbers"
+    kind: AnswerKind = "number" if len(roots) == 1 else "numbers"
     return Derivation(ask, kind, (*steps, last), work.conventions(known))
 
 

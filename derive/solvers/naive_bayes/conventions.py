@@ -14,7 +14,8 @@ NATURAL_LOGS = step("naive_bayes/conventions.natural_logs")
 def conventions_for(model: NaiveBayes, variables: Iterable[Variable]) -> tuple[Step, ...]:
     used = set(variables)
     features = [f for variable, f in model.features.items() if variable in used]
-    training, steps = model.training, []
+    training = model.training
+    steps: list[Step] = []
     if training:
         steps += _counting(model, training, features)
         if any(isinstance(f, Gaussian) and f.estimated for f in features):
