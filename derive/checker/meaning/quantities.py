@@ -14,7 +14,7 @@ from derive.exact.values import ONE, ZERO, Exact, is_zero
 from derive.models.bayes_net import Network
 from derive.models.factor_graph import FactorGraph, Potential
 from derive.models.hmm import Hmm
-from derive.models.markov_chain import Chain, columns
+from derive.models.markov_chain import Chain, WordChain, columns
 from derive.models.naive_bayes import Gaussian, NaiveBayes, Text
 from derive.solvers.naive_bayes.coordinates import Coordinate, Namer
 
@@ -107,7 +107,7 @@ class Quantities:
         variable, state = fact.variable, fact.state or ""
         if isinstance(model, Network) and at.keys() == set(model.parents[variable]):
             return model.tables[variable].entry(at | {variable: state}).exact
-        if not (isinstance(model, Chain) and model.order == 1 and len(at) == 1):
+        if not isinstance(model, Chain) or isinstance(model, WordChain) or len(at) != 1:
             return None
         ((source, earlier),) = at.items()
         steps = model.time_of(variable) - model.time_of(source)
