@@ -1,7 +1,7 @@
 """The model file of a chain, and the part of it that an HMM shares."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, cast
 
 import sympy
 from pydantic import Field
@@ -10,7 +10,7 @@ from derive.errors import InputError
 from derive.exact.arithmetic import parse_entry
 from derive.exact.events import Variable
 from derive.exact.values import ONE, Exact, equal
-from derive.models.entries import EntryReader, TypedRow
+from derive.models.entries import EntryReader, TypedRow, TypedTable
 from derive.models.markov_chain.chain import Chain, Distribution, distribution
 from derive.models.markov_chain.words import (
     END,
@@ -123,9 +123,8 @@ class ChainTables:
 
     def _initial(self) -> Distribution:
         first = Variable(f"{self.state.name}{self.file.start}", self.state.states)
-        table = self.entries.table(
-            self.file.initial, first, [], self.place.at("initial"), "initial"
-        )  # type: ignore[arg-type]
+        typed = cast("TypedTable | None", self.file.initial)
+        table = self.entries.table(typed, first, [], self.place.at("initial"), "initial")
         return distribution(first.states, table.rows[()])
 
 

@@ -102,7 +102,8 @@ def _prediction(setting: Setting, time: int, before: Values, after: Values, spel
 
 def _update(setting: Setting, time: int, prior: Values, posterior: Values, spelt: bool) -> Step:
     earlier, seen = setting.until(time - 1), setting.between(time, time)
-    weighted, lines = {}, []
+    weighted = {}
+    lines: list[Node] = []
     for state, share in prior.items():
         at = setting.at(time, state)
         symbols, numbers = emission(setting, time, state)

@@ -32,7 +32,7 @@ from derive.solvers.markov_chain.sweeps import (
     forward_step,
     swept,
 )
-from derive.solvers.posteriors import answer_kind, approximately, conclusion, is_short
+from derive.solvers.posteriors import ByCase, answer_kind, approximately, conclusion, is_short
 from derive.solvers.queries import read_query
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers, questions_about
@@ -114,7 +114,7 @@ def _filtering(setting: Setting, target: Variable) -> list[Step]:
     chain = setting.chain
     steps, belief = filtered(setting, chain.time_of(target))
     if chain.is_state(target):
-        values = {(s,): ZERO for s in target.states} | {
+        values: ByCase = {(s,): ZERO for s in target.states} | {
             (chain.shown_as(s),): p for s, p in belief.items()
         }
         return [*steps, conclusion(setting.query, values, chain.decimal)]
@@ -163,7 +163,7 @@ def _smoothing(setting: Setting, target: Variable) -> list[Step]:
                 setting.value(total),
             )
         )
-    by_value = {(s,): ZERO for s in target.states} | {
+    by_value: ByCase = {(s,): ZERO for s in target.states} | {
         (chain.shown_as(s),): p for s, p in joints.items()
     }
     return [
