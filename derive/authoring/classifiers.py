@@ -93,7 +93,7 @@ def table_story(draw: Draw) -> TableStory:
 
 
 def text_story(draw: Draw) -> TextStory:
-    return draw.choice(stories("texts", TextStory))
+    return draw.choice(stories("labeled-texts", TextStory))
 
 
 def measured_story(draw: Draw) -> MeasuredStory:
