@@ -18,6 +18,7 @@ Target: TypeAlias = Literal["moodle", "canvas"]
 
 MOST_VARIANTS = 500
 
+_INPUT_SUFFIXES = (".yaml", ".yml", ".json", ".csv")
 _TARGETS = {"moodle": (MOODLE, write_moodle, ".xml"), "canvas": (CANVAS, write_canvas, ".zip")}
 
 
@@ -44,10 +45,8 @@ def export(
         raise InputError(f"the number of variants must be from 1 to {MOST_VARIANTS}.")
     source = Path(assignment)
     path = Path(output or Path("output", f"{source.stem}-{to}{suffix}"))
-    if path.exists() and path.suffix.lower() != suffix:
-        cause = (
-            f"this would replace something that is no export. Give a name that ends in {suffix}."
-        )
+    if path.suffix.lower() in _INPUT_SUFFIXES or path.resolve() == source.resolve():
+        cause = f"this is the name of an input. Give one that ends in {suffix}."
         raise InputError(cause, Location(str(path)))
     if is_key_file(source):
         raise InputError("this is a key. Export the assignment file.", Location(str(source)))

@@ -76,7 +76,8 @@ def _booklet(key: Key, theme: Theme) -> Blocks:
         answers += _answers(key, sittings, parts, students, theme)
         mistakes += (table for label in parts for table in _mistakes(label, parts[label]))
     if mistakes:
-        used = {m.mistake for v in key.variants for part in v.parts for m in part.mistakes}
+        shown = (part for v in key.variants for part in v.parts if part.kind != "yes-no")
+        used = {each.mistake for part in shown for each in part.mistakes}
         meanings = [(_short_name(m.slug), m.value) for m in Mistake if m.slug in used]
         answers.append(Heading((Text("What the common mistakes give"),)))
         answers += wording.step(step("answers.legend", mistakes=meanings))

@@ -20,6 +20,7 @@ from derive.solvers.questions import parse_question
 
 _YES = {"yes", "y", "true", "t", "1"}
 _NO = {"no", "n", "false", "f", "0"}
+_WITH_A_REASON = re.compile(r"(yes|no)(?: ?[,.:;(-]| because| since) ?\S+ \S+ \S", re.IGNORECASE)
 _INDEPENDENT = r"(guaranteed )?(conditionally )?(independent|d-?separated)"
 _DEPENDENT = rf"not (guaranteed( independent)?|{_INDEPENDENT})|dependent|d-?connected"
 _NATURE = re.compile(
@@ -36,6 +37,8 @@ class NameKinds:
         self._question, self._values, self._names = question, values, names
 
     def yes_no(self, text: str, right: bool) -> bool:
+        if reasoned := _WITH_A_REASON.match(text):
+            text = reasoned[1]
         verdicts = {self._verdict(word.casefold().strip("!")) for word in split(text, ",")}
         if len(verdicts) != 1:
             raise InputError("it should be yes or no.")

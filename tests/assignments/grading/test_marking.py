@@ -123,9 +123,16 @@ SHARES = {
         F(1, 2): ["10; 32", "10.01; 31"],
     },
     ("burglary", "independent(B; E)"): {
-        1: ["yes", "Y", "TRUE", "independent", "Yes, independent."],
+        1: [
+            "yes",
+            "Y",
+            "TRUE",
+            "independent",
+            "Yes, independent.",
+            "Yes: the collider A blocks it",
+        ],
         0: ["no", "FALSE", "not guaranteed", "dependent"],
-        None: ["maybe", "yes, no"],
+        None: ["maybe", "yes, no", "no idea how to do this"],
     },
     ("burglary", "explaining-away(B=true; E=true | A=true)"): {
         1: ["lower", "Lower, since the earthquake explains the alarm"],
