@@ -34,17 +34,21 @@ def tenths(draw: Draw, count: int, largest: int | None = None) -> list[str]:
     return [f"0.{share}" for share in shares]
 
 
-def fractions(draw: Draw, states: Sequence[str], moves: Sequence[str]) -> list[Fraction]:
+def fractions(
+    draw: Draw, states: Sequence[str], moves: Sequence[str], wholes: Sequence[int]
+) -> list[Fraction]:
     """A row of small fractions that are positive for these moves only."""
-    whole = draw.choice([n for n in (3, 4, 5, 6) if n > len(moves)])
+    whole = draw.choice([n for n in wholes if n > len(moves)])
     shares = dict(zip(moves, draw.split(whole, len(moves)), strict=True))
     return [Fraction(shares.get(state, 0), whole) for state in states]
 
 
-def chain_with(draw: Draw, moves: Mapping[str, Sequence[str]]) -> dict[str, object]:
-    """The model file of a chain with these arrows."""
+def chain_with(
+    draw: Draw, moves: Mapping[str, Sequence[str]], wholes: Sequence[int] = (3, 4, 5, 6)
+) -> dict[str, object]:
+    """The model file of a chain with these arrows, and denominators from `wholes`."""
     states = list(moves)
-    transition = {state: fractions(draw, states, moves[state]) for state in states}
+    transition = {state: fractions(draw, states, moves[state], wholes) for state in states}
     return {"kind": "markov-chain", "states": states, "transition": transition}
 
 

@@ -26,4 +26,4 @@ def sample(draw: Draw) -> Problem:
     ]
     title = draw.choice(list(SETTINGS))
     text = SETTINGS[title].format(top=top)
-    return Problem(chain_with(draw, moves), parts, title, text, show=["diagram"])
+    return Problem(chain_with(draw, moves, range(6, 13)), parts, title, text, show=["diagram"])

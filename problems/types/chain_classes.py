@@ -26,13 +26,12 @@ def sample(draw: Draw) -> Problem:
     parts = [
         Part("classes", weight=3),
         Part(f"reach({draw.choice(calm)} | {draw.choice([first, second])})", weight=2),
+        Part(f"steps({', '.join(sorted(rest))} | {first})", weight=2),
     ]
     if draw.difficulty != "easy":
         parts.append(Part("stationary", weight=2))
-    if draw.difficulty == "hard":
-        parts.append(Part(f"steps({', '.join(sorted(rest))} | {first})", weight=2))
     title = draw.choice(list(SETTINGS))
-    model = chain_with(draw, {state: moves[state] for state in states})
+    model = chain_with(draw, {state: moves[state] for state in states}, range(5, 11))
     return Problem(
         model,
         parts,
