@@ -16,7 +16,7 @@ def sample(draw: Draw) -> Problem:
     first, second, *rest = draw.shuffled(states)
     calm, cycle = rest[:lasting], rest[lasting:]
     moves = {
-        first: [second, draw.choice(calm)],
+        first: [second, draw.choice(calm), first],
         second: [first, draw.choice(cycle), *([second] if draw.coin() else [])],
         **dict.fromkeys(calm, calm),
         **{state: [cycle[(index + 1) % cycling]] for index, state in enumerate(cycle)},
@@ -31,7 +31,7 @@ def sample(draw: Draw) -> Problem:
     if draw.difficulty != "easy":
         parts.append(Part("stationary", weight=2))
     title = draw.choice(list(SETTINGS))
-    model = chain_with(draw, {state: moves[state] for state in states}, range(5, 11))
+    model = chain_with(draw, {state: moves[state] for state in states}, range(6, 13))
     return Problem(
         model,
         parts,
