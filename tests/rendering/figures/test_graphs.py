@@ -44,9 +44,12 @@ def test_no_edge_crosses_a_node_and_no_edge_points_up(seed):
     parents = random_dag(seed, 1 + seed % 15, longest=14 if seed % 4 == 0 else 1)
     figure = figures.network(parents)
     see.assert_tidy(figure, edges_of(parents))
-    rises = [see.label_at(figure, b)[1] - see.label_at(figure, a)[1] for a, b in edges_of(parents)]
-    on_its_side = figure.drawing.width > 460 or seed % 4 == 0
-    assert on_its_side or all(rise <= 0 for rise in rises)
+    moves = [
+        complex(*see.label_at(figure, b)) - complex(*see.label_at(figure, a))
+        for a, b in edges_of(parents)
+    ]
+    # A deep or wide graph lies on its side, and then no edge points left.
+    assert all(move.imag <= 0 for move in moves) or all(move.real > 0 for move in moves)
 
 
 @pytest.mark.parametrize(
