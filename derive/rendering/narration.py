@@ -50,11 +50,16 @@ class Narrator:
     def conventions(self, derivation: Derivation) -> Blocks:
         return tuple(block for each in derivation.conventions for block in self.wording.step(each))
 
-    def solution(self, derivation: Derivation) -> Blocks:
-        steps = derivation.steps
+    def steps(self, derivation: Derivation) -> list[Blocks]:
+        """The worked solution, step by step. What the answer assumes goes with the last."""
+        worded = [self.wording.step(each) for each in derivation.steps]
         if derivation.assumptions:
-            steps += (step("posterior.assumptions", conditions=derivation.assumptions),)
-        return tuple(block for each in steps for block in self.wording.step(each))
+            assumed = step("posterior.assumptions", conditions=derivation.assumptions)
+            worded[-1] += self.wording.step(assumed)
+        return worded
+
+    def solution(self, derivation: Derivation) -> Blocks:
+        return tuple(block for blocks in self.steps(derivation) for block in blocks)
 
     def text(self, source: str, place: Place) -> Blocks:
         """An instructor's Markdown, with its placeholders filled in."""

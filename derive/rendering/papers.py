@@ -17,6 +17,7 @@ from derive.reading.places import Place
 from derive.rendering.blocks import Block, Document, Heading, Paragraph, Part, Space
 from derive.rendering.inlines import Text
 from derive.rendering.narration import Blocks, Narrator
+from derive.rendering.repeats import Repeats
 from derive.rendering.templating import PLAIN, Theme
 from derive.rendering.writers.terminal import plain_text
 from derive.solvers.derivation import Derivation, step
@@ -68,7 +69,7 @@ class ProblemPages:
 
     @cached_property
     def solutions(self) -> list[Blocks]:
-        solutions = []
+        solutions, repeats = [], Repeats()
         for index, (part, derivation) in enumerate(self._parts):
             own = step(
                 "paper.own_solution",
@@ -76,10 +77,18 @@ class ProblemPages:
                 rubric=self.narrator.text(part.rubric, self._place(index, "rubric")),
                 worked=derivation is not None,
             )
-            worked = self.narrator.solution(derivation) if derivation else ()
+            worked = self._worked(part, derivation, repeats) if derivation else ()
             opening = self.narrator.wording.step(step("paper.solution"))
             solutions.append(_run_on(opening, worked + self.narrator.wording.step(own)))
         return solutions
+
+    def _worked(self, part: KeyPart, derivation: Derivation, repeats: Repeats) -> Blocks:
+        blocks: Blocks = ()
+        for piece in repeats.shortened(_letter(part), self.narrator.steps(derivation)):
+            if isinstance(piece, str):
+                piece = self.narrator.wording.step(step("paper.repeat", part=piece))
+            blocks += piece
+        return blocks
 
     @property
     def record(self) -> KeyProblem:
@@ -95,7 +104,7 @@ class ProblemPages:
         title = f"Problem {number}" + (f". {record.title}" if record.title else "")
         room: list[Blocks] = [(Space(part.space),) if part.space else () for part in record.parts]
         parts = (
-            Part(f"({part.label.lstrip('0123456789')})", points_text(part.worth), prompt + below)
+            Part(_letter(part), points_text(part.worth), prompt + below)
             for part, prompt, below in zip(
                 record.parts,
                 self._printed_prompts(),
@@ -111,6 +120,10 @@ class ProblemPages:
 
     def _place(self, index: int, key: str) -> Place:
         return self.solved.place.at("parts", index, key)
+
+
+def _letter(part: KeyPart) -> str:
+    return f"({part.label.lstrip('0123456789')})"
 
 
 def _run_on(*passages: Blocks) -> Blocks:
