@@ -62,10 +62,10 @@ class Showable(ABC):
 
 
 def _content(document: "Document", suffix: str, engine: Engine) -> str | bytes:
-    from derive.rendering.engines import choose_engine, document_texts, make_pdfs
+    from derive.rendering.engines import make_pdfs
     from derive.rendering.writers import html, latex, markdown
 
     if suffix == ".pdf":
-        return make_pdfs([document], choose_engine(engine, document_texts(document)).name)[0]
+        return make_pdfs([document], engine)[0]
     writers = {".tex": latex.write_latex, ".html": html.write_html}
     return writers[suffix](document) if suffix in writers else markdown.write_markdown(document)

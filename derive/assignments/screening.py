@@ -1,7 +1,6 @@
 """What makes a draw a poor one, and how much work a question is."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import is_dataclass
+from collections.abc import Sequence
 
 from derive.exact.expressions import Prob, Value
 from derive.solvers.answers import TOLERANCE, AnswerKind, alike, exact_values
@@ -37,17 +36,15 @@ def work(derivation: Derivation) -> int:
     """How many numbers and probabilities the worked solution writes down."""
     count, pending = 0, list[object](derivation.steps)
     while pending:
-        match item := pending.pop():
-            case Value() | Prob():
-                count += 1
-            case list() | tuple():
-                pending += item
-            case Step():
-                pending += item.facts.values()
-            case Mapping():
-                pending += item.values()
-            case _ if is_dataclass(item) and type(item).__module__ == Value.__module__:
-                pending += vars(item).values()
+        item = pending.pop()
+        if isinstance(item, Value | Prob):
+            count += 1
+        elif isinstance(item, list | tuple):
+            pending += item
+        elif type(item).__module__ == Value.__module__:
+            pending += vars(item).values()
+        elif isinstance(item, Step | dict):
+            pending += (item.facts if isinstance(item, Step) else item).values()
     return count
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
@@ -20,17 +21,17 @@ class Variable:
     def __hash__(self) -> int:
         return hash(self.name)
 
-    @property
+    @cached_property
     def true_state(self) -> str:
         """The state that `b` and `+b` mean: true, yes or 1, or else the first."""
         return next((s for s in self.states if s.lower() in TRUE_WORDS), self.states[0])
 
-    @property
+    @cached_property
     def false_state(self) -> str:
         """The other state of a variable that has two."""
         return next(state for state in self.states if state != self.true_state)
 
-    @property
+    @cached_property
     def is_boolean(self) -> bool:
         words = {state.lower() for state in self.states}
         return len(self.states) == 2 and bool(words & TRUE_WORDS) and bool(words & FALSE_WORDS)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from derive.notation.signs import LATEX_BY_CHARACTER
 
@@ -38,6 +39,7 @@ _INSIDE_LIGATURE = re.compile(r"(?<=[-–])(?=-)|(?<=,)(?=,)|(?<=[!?‘])(?=‘)
 _TYPST = _CONTROL | str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
 
 
+@lru_cache(maxsize=4096)
 def escape_latex(text: str) -> str:
     """For LaTeX's text mode, with the T1 encoding."""
     return _INSIDE_LIGATURE.sub("{}", unicodedata.normalize("NFC", text).translate(_LATEX))

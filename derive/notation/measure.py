@@ -1,6 +1,7 @@
 """The size of a formula in ems: a little over what Latin Modern and New Computer Modern set."""
 
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 from derive.notation import formulas as f
@@ -167,12 +168,15 @@ class Ruler:
         return Box(across, total / 2 + _AXIS, total / 2 - _AXIS)
 
 
+@lru_cache(maxsize=4096)
 def _type(ems: float, style: int, below: float = 0.25) -> Box:
     scale = _HEIGHT_SCALE[style]
     return Box(ems * _WIDTH_SCALE[style], 0.75 * scale, below * scale)
 
 
-def _text_width(text: str, table: dict[str, float] = _TEXT) -> float:
+@lru_cache(maxsize=4096)
+def _text_width(text: str, in_math: bool = False) -> float:
+    table = _MATH_LETTERS if in_math else _TEXT
     bare = (c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
     return sum(table.get(c) or _TEXT.get(c, _UNLISTED) for c in bare)
 
@@ -180,7 +184,7 @@ def _text_width(text: str, table: dict[str, float] = _TEXT) -> float:
 def _letters_width(letters: f.Letters) -> float:
     if letters.face == "upright":
         return _text_width(letters.text) + 0.03
-    ems = _text_width(letters.text, _MATH_LETTERS)
+    ems = _text_width(letters.text, in_math=True)
     return ems if letters.face == "italic" else 1.2 * ems
 
 

@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 from derive.assignments.attempts import Solved, recall
 from derive.assignments.drawing import Drawer
@@ -15,14 +15,12 @@ from derive.errors import InputWarning
 from derive.publishing.folders import stage
 from derive.reading.places import Data, Place
 from derive.rendering.blocks import Document
-from derive.rendering.engines import Choice, choose_engine, document_texts, typeset
+from derive.rendering.engines import Choice, Wish, typeset
 from derive.rendering.narration import Narrator
 from derive.rendering.papers import ProblemPages, paper
 from derive.rendering.templating import Theme
 from derive.rendering.writers.html import write_html
 from derive.solvers.answers import as_json
-
-EngineWish: TypeAlias = Literal["auto", "latex", "typst"]
 
 FOLDERS = ("homework", "solutions")
 
@@ -34,7 +32,7 @@ class Press:
     cover: Cover
     place: Place  # of the assignment or the key
     theme: Theme
-    engine: EngineWish
+    engine: Wish
     html: bool
     folder: Path
 
@@ -59,25 +57,18 @@ def print_batch(batch: Batch) -> list[Printed]:
     narrator = Narrator(None, cover.notation, press.theme)
     instructions = narrator.text(cover.instructions, press.place.at("instructions"))
     drawer = Drawer(source) if isinstance(source, Assignment) else None
-    printed, documents = [], {}
+    records, documents = [], []
     for student in batch.students:
         problems = drawer.variant(student.id) if drawer else _recalled(batch, student)
         pages = [ProblemPages(problem, cover.notation, press.theme) for problem in problems]
         variant = KeyVariant(id=student.id, name=student.name, problems=[p.record for p in pages])
-        pair = [paper(cover, variant, pages, instructions, worked) for worked in (False, True)]
-        engine = engine_for(press.engine, pair)
-        for folder, document in zip(FOLDERS, pair, strict=True):
-            documents[folder, file_stem(student.id)] = engine.name, document
+        documents += [
+            paper(cover, variant, pages, instructions, worked) for worked in (False, True)
+        ]
         models = {p.record.model: p.model.source for p in problems if p.model and p.record.model}
-        printed.append(Printed(variant, models, engine))
-    for name in ("latex", "typst"):
-        _write({at: document for at, (e, document) in documents.items() if e == name}, name, press)
-    return printed
-
-
-def engine_for(wish: EngineWish, documents: Sequence[Document]) -> Choice:
-    """Chosen for each student, so that one name in Cyrillic changes nobody else's pages."""
-    return choose_engine(wish, (text for d in documents for text in document_texts(d)))
+        records.append((variant, models))
+    engines = _write(documents, press)
+    return [Printed(variant, models, engines[variant.id]) for variant, models in records]
 
 
 def _recalled(batch: Batch, student: Student) -> list[Solved]:
@@ -96,16 +87,16 @@ def _recalled(batch: Batch, student: Student) -> list[Solved]:
     return problems
 
 
-def _write(
-    documents: Mapping[tuple[str, str], Document], engine: Literal["latex", "typst"], press: Press
-) -> None:
-    if not documents:
-        return
-    results = typeset(list(documents.values()), engine, press.theme)
-    for ((folder, stem), document), result in zip(documents.items(), results, strict=True):
+def _write(documents: Sequence[Document], press: Press) -> dict[str, Choice]:
+    """Each student's homework and then solutions. Returns the engine that set their solutions."""
+    engines = {}
+    results = typeset(documents, press.engine, press.theme)
+    for folder, document, result in zip(cycle(FOLDERS), documents, results):
+        stem = file_stem(document.variant)
         stage(press.folder / folder / f"{stem}.pdf", result.pdf)
         stage(press.folder / "tex" / folder / f"{stem}.tex", result.latex)
         if press.html:
-            stage(
-                press.folder / "html" / folder / f"{stem}.html", write_html(document, press.theme)
-            )
+            page = write_html(document, press.theme)
+            stage(press.folder / "html" / folder / f"{stem}.html", page)
+        engines[document.variant] = result.engine
+    return engines

@@ -16,16 +16,14 @@ from derive.publishing import classes
 from derive.publishing.batches import (
     FOLDERS,
     Batch,
-    EngineWish,
     Press,
     Printed,
-    engine_for,
     print_batch,
 )
 from derive.publishing.folders import stage, staging
 from derive.publishing.workers import cores, run_all
 from derive.reading.places import Place
-from derive.rendering.engines import make_pdfs, merge_pdfs
+from derive.rendering.engines import Wish, make_pdfs, merge_pdfs
 from derive.rendering.key_pages import key_documents
 from derive.rendering.templating import Theme, theme_beside
 from derive.rendering.writers.latex import logo_name
@@ -46,7 +44,7 @@ class Order:
     variants: int | None = None
     only: Sequence[str] = ()
     output: Path | None = None
-    engine: EngineWish = "auto"
+    engine: Wish = "auto"
     jobs: int | None = None
     force: bool = False
     html: bool = False
@@ -182,7 +180,7 @@ def _merged_key(
 
 def _write_key(key: Key, press: Press) -> None:
     pdfs = [
-        make_pdfs([booklet], engine_for(press.engine, [booklet]).name, press.theme)[0]
+        make_pdfs([booklet], press.engine, press.theme)[0]
         for booklet in key_documents(key, press.theme)
     ]
     stage(press.folder / "key.pdf", merge_pdfs(pdfs, duplex=True) if pdfs[1:] else pdfs[0])

@@ -64,7 +64,7 @@ class ProblemPages:
         """On a page, a problem states each convention once."""
         seen: list[Block] = []
         for asked, stated in zip(self._asked, self._stated, strict=True):
-            yield asked + tuple(block for block in stated if block not in seen)
+            yield asked + _run_on(*((block,) for block in stated if block not in seen))
             seen += stated
 
     @cached_property
@@ -173,7 +173,7 @@ def paper(
     body = (b for n, problem in enumerate(problems, 1) for b in problem.blocks(n, worked))
     return Document(
         cover.title,
-        (*(() if worked else instructions + _typing_advice(variant, problems)), *body),
+        tuple(body) if worked else (*instructions, *body, *_typing_advice(variant, problems)),
         cover.course,
         subtitle=" · ".join(filter(None, details)),
         variant=variant.id,

@@ -14,18 +14,18 @@ from derive.rendering.engines import embedded, pdflatex
 from derive.rendering.writers.latex import beyond_pdflatex
 from derive.rendering.writers.printing.prose import clean
 
-Engine: TypeAlias = Literal["latex", "typst"]
+Wish: TypeAlias = Literal["auto", "latex", "typst"]
 
 _LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
 class Choice:
-    name: Engine
+    name: Literal["latex", "typst"]
     reason: str  # a sentence for people, which names the engine
 
 
-def choose_engine(requested: Literal["auto", "latex", "typst"], texts: Iterable[str]) -> Choice:
+def choose_engine(requested: Wish, texts: Iterable[str]) -> Choice:
     """Raises InputError if the engine is missing, or cannot set one of the texts."""
     unusual = [clean(text) for text in dict.fromkeys(texts) if not text.isascii()]
     if requested == "typst":

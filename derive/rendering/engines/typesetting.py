@@ -8,7 +8,7 @@ from derive.errors import InputError, InputWarning, Location
 from derive.reading.text import read_bytes
 from derive.rendering.blocks import Document
 from derive.rendering.engines import embedded, pdflatex
-from derive.rendering.engines.choice import Engine, choose_engine, document_texts
+from derive.rendering.engines.choice import Choice, Wish, choose_engine, document_texts
 from derive.rendering.templating import PLAIN, Theme
 from derive.rendering.writers.latex import latex_source
 from derive.rendering.writers.printing.layout import lay_out
@@ -22,42 +22,47 @@ _LOGO_SIGNATURES = {".png": b"\x89PNG", ".jpg": b"\xff\xd8", ".jpeg": b"\xff\xd8
 class Printed:
     latex: str
     pdf: bytes
+    engine: Choice
 
 
-def typeset(documents: Sequence[Document], engine: Engine, theme: Theme = PLAIN) -> list[Printed]:
-    """Each document's LaTeX source and its PDF, for the price of one layout."""
+def typeset(documents: Sequence[Document], wish: Wish, theme: Theme = PLAIN) -> list[Printed]:
+    """Each document's LaTeX source and its PDF, for the price of one layout.
+
+    The engine is chosen for each, so that one name in Cyrillic changes nobody else's pages.
+    """
+    _check_logo(theme)
     pages = [lay_out(document) for document in documents]
     sources = [latex_source(page, theme) for page in pages]
-    pdfs = _with_latex(pages, sources, theme) if engine == "latex" else _with_typst(pages, theme)
-    return [Printed(source, pdf) for source, pdf in zip(sources, pdfs, strict=True)]
+    choices = [
+        # Searching a document for its texts is slow, and only one with stand-ins can need it.
+        choose_engine(wish, document_texts(page.document) if r"\standin" in source else ())
+        for page, source in zip(pages, sources, strict=True)
+    ]
+    batch = [index for index, choice in enumerate(choices) if choice.name == "latex"]
+    titles = [pages[index].file_title for index in batch]
+    compiled = pdflatex.compile_latex([sources[i] for i in batch], titles, theme) if batch else []
+    pdfs = dict(zip(batch, compiled, strict=True))
+    return [
+        Printed(sources[index], pdfs.get(index) or _with_typst(page, theme), choices[index])
+        for index, page in enumerate(pages)
+    ]
 
 
-def make_pdfs(documents: Sequence[Document], engine: Engine, theme: Theme = PLAIN) -> list[bytes]:
-    if engine == "latex":
-        return [printed.pdf for printed in typeset(documents, engine, theme)]
-    return _with_typst([lay_out(document) for document in documents], theme)
-
-
-def _with_latex(pages: Sequence[Page], sources: list[str], theme: Theme) -> list[bytes]:
+def make_pdfs(documents: Sequence[Document], wish: Wish, theme: Theme = PLAIN) -> list[bytes]:
+    if choose_engine(wish, ()).name == "latex":
+        return [printed.pdf for printed in typeset(documents, wish, theme)]
     _check_logo(theme)
-    # Searching a document for its texts is slow, and only one with stand-ins can be at fault.
-    doubtful = (page for page, source in zip(pages, sources, strict=True) if r"\standin" in source)
-    choose_engine("latex", (text for page in doubtful for text in document_texts(page.document)))
-    return pdflatex.compile_latex(sources, [page.file_title for page in pages], theme)
+    return [_with_typst(lay_out(document), theme) for document in documents]
 
 
-def _with_typst(pages: Sequence[Page], theme: Theme) -> list[bytes]:
-    _check_logo(theme)
+def _with_typst(page: Page, theme: Theme) -> bytes:
     if theme.preamble.strip():
         message = "The preamble is LaTeX, so it is in the .tex files but not in these PDFs."
         warnings.warn(message, InputWarning, stacklevel=1)
-    pdfs = []
-    for page in pages:
-        source = typst_source(page, theme)
-        if embedded.first_without_glyph("".join(set(source))):
-            choose_engine("typst", document_texts(page.document))
-        pdfs.append(embedded.compile_typst(source, theme))
-    return pdfs
+    source = typst_source(page, theme)
+    if embedded.first_without_glyph("".join(set(source))):
+        choose_engine("typst", document_texts(page.document))
+    return embedded.compile_typst(source, theme)
 
 
 def _check_logo(theme: Theme) -> None:

@@ -83,5 +83,6 @@ class _Global:
 @lru_cache(maxsize=16)
 def _environment(folder: Path | None) -> Environment:
     environment = ProseEnvironment(loader(Theme(folder)))
+    environment.auto_reload = folder is not None
     environment.globals |= {name: _Global(name) for name in GLOBALS} | {"phrase": phrase}
     return environment

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from math import ceil
 from typing import assert_never
@@ -11,6 +12,7 @@ from derive.rendering.inlines import Line, Text
 from derive.rendering.writers.printing import placed as p
 from derive.rendering.writers.printing.displays import place_equations
 from derive.rendering.writers.printing.galleries import place_gallery
+from derive.rendering.writers.printing.memory import Recent
 from derive.rendering.writers.printing.placed import BLOCK_GAP, BODY_SIZE, LEADING, Area, Placed
 from derive.rendering.writers.printing.prose import CODE_EMS, Measured, clean, fit, shortened
 
@@ -31,6 +33,8 @@ _MOST_KEPT_FOR_LOOKS = 0.6
 _MOST_KEPT_WITH_ANSWER = 0.25
 _TALLEST_FRAME = 0.5
 _TALLEST_ROOM = 0.75
+
+_galleries: Recent[list[Placed]] = Recent()
 
 
 def text_area(paper: b.Paper) -> Area:
@@ -90,7 +94,8 @@ def _place(block: b.Block, area: Area) -> Iterator[Placed]:
         case b.Table() | b.Figure():
             yield from place_gallery([block], area)
         case b.Gallery():
-            yield from place_gallery(block.items, area)
+            shelves = _galleries.get(block, area, lambda: list(place_gallery(block.items, area)))
+            yield from map(copy, shelves)  # what stays with what is decided afresh
         case b.Boxed():
             yield from _frame(block, area)
         case b.Space():
@@ -206,6 +211,8 @@ def _most_kept(item: p.Item, following: p.Item, above_room: bool) -> float:
         return 0
     if above_room or isinstance(item, p.Headline):
         return _MOST_KEPT
+    if _is_part(following) and not _is_part(item):
+        return _MOST_KEPT  # a problem's model, and its first question
     if isinstance(item, p.Prompt) or (isinstance(item, p.Passage) and item.caption):
         return _MOST_KEPT
     if isinstance(item, p.Passage):
@@ -217,4 +224,8 @@ def _starts_afresh(item: p.Item) -> bool:
     """Whether it can do without the paragraph above it, which introduces anything else."""
     if isinstance(item, p.Passage):
         return not item.caption
-    return isinstance(item, p.Headline) or (isinstance(item, p.Hanging) and item.is_part)
+    return isinstance(item, p.Headline) or _is_part(item)
+
+
+def _is_part(item: p.Item) -> bool:
+    return isinstance(item, p.Hanging) and item.is_part

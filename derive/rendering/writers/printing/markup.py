@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import MutableMapping
+from functools import lru_cache, partial
 from typing import ClassVar
 
 import jinja2
@@ -11,6 +12,7 @@ from derive.notation.formulas import Formula
 from derive.rendering.drawings import Label
 from derive.rendering.templating import Theme, loader, template_errors
 from derive.rendering.writers.printing import placed
+from derive.rendering.writers.printing.memory import Recent
 from derive.rendering.writers.printing.placed import Flow, Item, Page, Panel, Picture, Prose, Run
 from derive.rendering.writers.printing.prose import Measured
 
@@ -27,6 +29,7 @@ class Markup(str):
     __slots__ = ()
 
 
+@lru_cache(maxsize=8192)
 def number(value: float, places: int = 2) -> Markup:
     return Markup(f"{value:.{places}f}".rstrip("0").rstrip("."))
 
@@ -43,6 +46,7 @@ class PrintWriter(ABC):
 
     def __init__(self, theme: Theme, logo: str) -> None:
         self.theme = theme
+        self._shelves: Recent[str] = Recent()
         # Braces belong to LaTeX and Typst, so these templates use angle brackets.
         self.environment = _Environment(
             loader=loader(theme),
@@ -106,7 +110,8 @@ class PrintWriter(ABC):
             return self.render("page", **vars(page) | values) + "\n"
 
     def _item(self, item: Item | Panel | Picture, *, keep: bool) -> str:
-        return self.render(_kind(item), **vars(item), keep=keep)
+        write = partial(self.render, _kind(item), **vars(item), keep=keep)
+        return self._shelves.get(item, keep, write) if isinstance(item, placed.Shelf) else write()
 
     def _nested(self, value: object, depth: int = 1) -> Markup:
         """Markup whose later lines are indented as its first is."""
