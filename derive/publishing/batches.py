@@ -13,6 +13,7 @@ from derive.assignments.key import Cover, Key, KeyVariant
 from derive.assignments.roster import Student, file_stem
 from derive.errors import InputWarning
 from derive.publishing.folders import stage
+from derive.publishing.workers import rare_garbage_collection
 from derive.reading.places import Data, Place
 from derive.rendering.blocks import Document
 from derive.rendering.engines import Choice, Wish, typeset
@@ -51,6 +52,7 @@ class Printed:
     engine: Choice
 
 
+@rare_garbage_collection()
 def print_batch(batch: Batch) -> list[Printed]:
     press, source = batch.press, batch.source
     cover = press.cover

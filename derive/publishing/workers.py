@@ -1,9 +1,13 @@
 """Runs batches on every core, and stops them all at once."""
 
+import gc
 import os
 import warnings
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import as_completed
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from queue import SimpleQueue
 from typing import TypeVar
 
 from derive.errors import InputWarning
@@ -21,25 +25,67 @@ def cores() -> int:
 def run_all(
     function: Callable[[_Task], _Result], tasks: Sequence[_Task], jobs: int
 ) -> Generator[_Result, None, None]:
-    """Each task's result, as soon as it is done. Close the iterator to stop the rest."""
+    """Each task's result, as soon as it is done. Close the iterator to stop the rest.
+
+    This process is one of the jobs: it has its imports already, and works while the others start.
+    """
     if jobs == 1 or len(tasks) <= 1:
         yield from map(function, tasks)
         return
     # Unlike multiprocessing, loky neither forks Typst's threads nor runs the caller's script again.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(min(jobs, len(tasks)))
+    others = min(jobs, len(tasks)) - 1
+    pool = ProcessPoolExecutor(others)
+    waiting = deque(tasks)
+    finished: SimpleQueue[Future[tuple[_Result, list[str]]]] = SimpleQueue()
+
+    def hand_out(done: Future[tuple[_Result, list[str]]] | None = None) -> None:
+        if done:
+            finished.put(done)
+        for task in _next_of(waiting):
+            try:
+                pool.submit(_noting_warnings, function, task).add_done_callback(hand_out)
+            except RuntimeError as stopped:  # a worker was killed, for want of memory perhaps
+                finished.put(failed := Future())
+                failed.set_exception(stopped)
+
     try:
         with interrupts_ignored():  # workers inherit this, so Ctrl-C reaches only this process
-            futures = [pool.submit(_noting_warnings, function, task) for task in tasks]
-        for future in as_completed(futures):
-            result, messages = future.result()
-            for message in messages:
-                warnings.warn(message, InputWarning, stacklevel=1)
-            yield result
+            for _ in range(others):
+                hand_out()
+        for _ in tasks:
+            own = _next_of(waiting) if finished.empty() else []
+            yield function(*own) if own else _with_warnings(*finished.get().result())
     finally:
         with interrupts_ignored():
+            waiting.clear()
             pool.shutdown(kill_workers=True)
+
+
+def _next_of(waiting: deque[_Task]) -> list[_Task]:
+    """One task or none, in a single move, since the pool's thread takes them too."""
+    try:
+        return [waiting.popleft()]
+    except IndexError:
+        return []
+
+
+@contextmanager
+def rare_garbage_collection() -> Iterator[None]:
+    """A batch makes millions of small objects and few cycles; looking for those takes a tenth."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def _with_warnings(result: _Result, messages: list[str]) -> _Result:
+    for message in messages:
+        warnings.warn(message, InputWarning, stacklevel=1)
+    return result
 
 
 def _noting_warnings(
