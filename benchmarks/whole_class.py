@@ -8,6 +8,7 @@ shows the time per student and the peak memory of all processes together.
 """
 
 import argparse
+import compileall
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+import derive
 from derive.resources import bundled
 
 DEMO = bundled("problems") / "assignments" / "demo.yaml"
@@ -57,6 +59,7 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--large", type=int, default=0)
     options = parser.parse_args()
+    compileall.compile_dir(Path(derive.__file__).parent, quiet=1)  # as installing a wheel does
     with TemporaryDirectory() as scratch:
         runs = {name: build(options.students, name, Path(scratch, name)) for name in ENGINES}
         serial = baseline(Path(scratch, "latex"))

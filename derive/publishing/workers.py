@@ -47,8 +47,9 @@ def run_all(
             try:
                 pool.submit(_noting_warnings, function, task).add_done_callback(hand_out)
             except RuntimeError as stopped:  # a worker was killed, for want of memory perhaps
-                finished.put(failed := Future())
+                failed: Future[tuple[_Result, list[str]]] = Future()
                 failed.set_exception(stopped)
+                finished.put(failed)
 
     try:
         with interrupts_ignored():  # workers inherit this, so Ctrl-C reaches only this process
