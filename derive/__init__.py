@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from derive.api.building import Build as Build
     from derive.api.building import audit as audit
     from derive.api.building import build as build
+    from derive.api.checking import Check as Check
+    from derive.api.checking import check as check
     from derive.api.exporting import Export as Export
     from derive.api.exporting import export as export
     from derive.api.grading import Grades as Grades
     from derive.api.grading import grade as grade
-    from derive.api.checking import Check as Check
-    from derive.api.checking import check as check
     from derive.api.models import Model as Model
     from derive.api.models import load as load
     from derive.api.solving import Solution as Solution

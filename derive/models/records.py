@@ -25,4 +25,4 @@ def read_records(typed: Records, place: Place, expected: Collection[str] = ()) -
 
 def inline(sheet: Sheet) -> Data:
     """The records as a model file holds them."""
-    return [list(sheet.header), *(list(row.cells) for row in sheet.rows)]
+    return [list(cells) for cells in (sheet.header, *(row.cells for row in sheet.rows))]

@@ -45,7 +45,7 @@ def template_errors(theme: Theme) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        location = theme.folder and _place_in(theme.folder, error)
+        location = _place_in(theme.folder, error) if theme.folder else None
         if location is None:
             raise
         raise InputError(f"this template fails: {_cause(error)}.", location) from None
