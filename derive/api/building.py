@@ -27,10 +27,12 @@ def build(
     jobs: int | None = None,
     force: bool = False,
     html: bool = False,
+    verify: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Build:
     """Makes homework, solutions and a key from an assignment file, or reprints from a `key.json`.
 
+    With `verify`, nothing is written unless the checker passes every step of the solutions.
     `progress` is called with the number of variants done and the number in all.
     """
     if jobs is not None and jobs < 1:
@@ -45,6 +47,7 @@ def build(
         jobs,
         force,
         html,
+        verify,
     )
     return builds.build(order, progress or (lambda done, total: None))
 

@@ -124,11 +124,11 @@ def _path_of(work: str | PathLike[str]) -> Path | None:
 
 
 def _is_key(model: ModelSource) -> bool:
-    path = Path(model) if isinstance(model, str | PathLike) else None
-    if path is None or path.suffix.lower() != ".json" or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return re.match(rb'[^{]*\{\s*"format"\s*:', file.read(200)) is not None
+    if not isinstance(model, str | PathLike) or not str(model).lower().endswith(".json"):
+        return False  # without the import, which a check against a model need not pay for
+    from derive.assignments.key import is_key_file
+
+    return Path(model).is_file() and is_key_file(Path(model))
 
 
 def _key_tasks(

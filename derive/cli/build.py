@@ -27,6 +27,9 @@ def build(
         bool, typer.Option("--force", help="Go on even if answers in the key there change.")
     ] = False,
     html: Annotated[bool, typer.Option("--html", help="Also write web pages.")] = False,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Put every worked solution through the checker first.")
+    ] = False,
 ) -> None:
     """Make homework PDFs, worked solutions and an answer key."""
     from rich.console import Console
@@ -48,9 +51,12 @@ def build(
             jobs=jobs,
             force=force,
             html=html,
+            verify=verify,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
         )
     _report(built, html)
+    if verify:
+        print(f"Verified: the checker passes all {built.verified:,} steps of the worked solutions.")
 
 
 def _report(built: "derive.Build", html: bool) -> None:

@@ -35,6 +35,7 @@ class Press:
     theme: Theme
     engine: Wish
     html: bool
+    verify: bool
     folder: Path
 
 
@@ -50,6 +51,7 @@ class Printed:
     variant: KeyVariant
     models: Mapping[str, dict[str, Data]]
     engine: Choice
+    verified: int  # steps of its solutions
 
 
 @rare_garbage_collection()
@@ -68,9 +70,17 @@ def print_batch(batch: Batch) -> list[Printed]:
             paper(cover, variant, pages, instructions, worked) for worked in (False, True)
         ]
         models = {p.record.model: p.model.source for p in problems if p.model and p.record.model}
-        records.append((variant, models))
+        records.append((variant, models, _verified(documents[-1], pages, press)))
     engines = _write(documents, press)
-    return [Printed(variant, models, engines[variant.id]) for variant, models in records]
+    return [Printed(v, models, engines[v.id], verified) for v, models, verified in records]
+
+
+def _verified(solutions: Document, problems: Sequence[ProblemPages], press: Press) -> int:
+    if not press.verify:
+        return 0
+    from derive.publishing.verifying import verify  # the checker is slow to import
+
+    return verify(solutions, problems, press.theme, press.place)
 
 
 def _recalled(batch: Batch, student: Student) -> list[Solved]:

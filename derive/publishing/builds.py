@@ -48,6 +48,7 @@ class Order:
     jobs: int | None = None
     force: bool = False
     html: bool = False
+    verify: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Build:
     """IDs of earlier builds that are not in this class. They stay in the key."""
     engines: dict[str, int]
     """Which engine was used and why, with the number of variants that it set."""
+    verified: int
+    """How many steps of the worked solutions the checker has passed; 0 without `verify`."""
 
 
 def build(order: Order, progress: Callable[[int, int], None]) -> Build:
@@ -72,7 +75,7 @@ def build(order: Order, progress: Callable[[int, int], None]) -> Build:
     with staging(folder) as staged:
         theme = _theme(source.cover, order.source.parent, staged)
         place = Place(str(order.source)) if isinstance(source, Key) else source.place
-        press = Press(source.cover, place, theme, order.engine, order.html, staged)
+        press = Press(source.cover, place, theme, order.engine, order.html, order.verify, staged)
         batches = _batches(press, source, students)
         built = {student.id for student in students}
         lost = [s for s in enrolled if s.id not in built and not _homework(folder, s).is_file()]
@@ -96,6 +99,7 @@ def build(order: Order, progress: Callable[[int, int], None]) -> Build:
         tuple(student.id for student in students),
         tuple(variant.id for variant in key.variants if variant.dropped),
         dict(Counter(printed[student.id].engine.reason for student in students)),
+        sum(each.verified for each in printed.values()),
     )
 
 

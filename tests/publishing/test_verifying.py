@@ -1,0 +1,79 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import derive
+from derive import InputError
+from derive.resources import bundled
+
+ASSIGNMENT = """
+paper: a4
+problems:
+  - model: burglary
+    randomize: true
+    text: A student claims that $P(b) = 2$.
+    parts:
+      - {text: Is that so?, solution: "No: $P(b) = 2$ cannot be."}
+      - {ask: "P(B | j, m)", method: enumeration}
+"""
+
+
+@pytest.fixture(autouse=True)
+def assignment(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("hw.yaml").write_text(ASSIGNMENT, "utf-8")
+
+
+def run(*words):
+    command = [sys.executable, "-m", "derive", "build", "hw.yaml", "--engine", "typst", *words]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def spoil_the_wording():
+    """An instructor's own template, which puts a false line into every enumeration."""
+    own = Path("templates/wording/bayes_net/enumeration.md.j2")
+    wording = (bundled("templates") / own.relative_to("templates")).read_text("utf-8")
+    own.parent.mkdir(parents=True)
+    own.write_text(wording.replace("{% endmacro", "\n\nSo $1 + 1 = 3$.\n{% endmacro"), "utf-8")
+
+
+def test_it_counts_the_steps_and_changes_no_file():
+    plain = derive.build("hw.yaml", engine="typst")
+    before = contents(plain.folder)
+    verified = derive.build("hw.yaml", engine="typst", verify=True)
+    assert plain.verified == 0 < verified.verified
+    assert contents(verified.folder) == before
+    assert derive.build(plain.folder / "key.json", engine="typst", verify=True) == verified
+    assert f"all {verified.verified} steps" in run("--verify").stdout
+
+
+def test_a_false_line_in_a_worker_stops_the_build_and_is_named():
+    folder = derive.build("hw.yaml", engine="typst").folder
+    before = contents(folder)
+    spoil_the_wording()
+    done = run("--verify", "--variants", "11", "--jobs", "2")
+    assert done.returncode == 2
+    assert contents(folder) == before
+    variant, line = re.search(r"variant (\d+), part 1b, line (\d+)", done.stderr).groups()
+    derive.build("hw.yaml", engine="typst", only=variant)
+    printed = (folder / "tex" / "solutions" / f"{variant}.tex").read_text("utf-8").split("\n")
+    assert "1 + 1 = 3" in printed[int(line) - 1]
+
+
+def test_a_failed_first_build_leaves_no_folder():
+    spoil_the_wording()
+    with pytest.raises(InputError, match="left side is 2, but the right side is 3"):
+        derive.build("hw.yaml", engine="typst", verify=True)
+    assert not Path("output").exists()
+
+
+def test_a_plain_build_does_not_import_the_checker():
+    script = "import derive, sys; derive.build('hw.yaml', engine='typst'); print(*sys.modules)"
+    assert b"derive.checker" not in subprocess.check_output([sys.executable, "-c", script])
