@@ -10,10 +10,10 @@ from derive.errors import InputError
 from derive.exact.chance import Chance
 from derive.exact.events import Event, Variable, assignments
 from derive.exact.values import Exact
+from derive.models.columns import declared_states_in, states_found, warn_of_gaps
 from derive.models.factors import size_of
-from derive.models.naive_bayes.columns import declared_states_in, states_found, warn_of_gaps
-from derive.models.naive_bayes.tallies import Smoothing, Tally
 from derive.models.tables import LARGEST_BLANK_TABLE, Table
+from derive.models.tallies import Smoothing, Tally
 from derive.reading.places import Data
 from derive.reading.sheets import Sheet
 

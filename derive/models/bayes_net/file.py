@@ -1,21 +1,19 @@
 """The model file of a network."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from derive.errors import suggestion
 from derive.exact.events import Variable
 from derive.models.bayes_net.assertions import Ordering, read_ordering
 from derive.models.bayes_net.bare_graphs import parents_from_edges, parents_from_joint
+from derive.models.bayes_net.counting import Counts, states_from
 from derive.models.bayes_net.network import Network
 from derive.models.entries import EntryReader, TypedTable
 from derive.models.model import declared_states
 from derive.models.records import Records, read_records
 from derive.reading.places import Data, Place
 from derive.reading.schemas import Names, Scalar, Section, validated
-
-if TYPE_CHECKING:
-    from derive.models.bayes_net.counting import Counts
 
 
 class VariableSection(Section):
@@ -132,14 +130,11 @@ def _variables(
     parents: Mapping[str, list[str]],
     place: Place,
     entries: EntryReader,
-) -> "tuple[dict[str, Variable], Counts | None]":
+) -> tuple[dict[str, Variable], Counts | None]:
     """The variables and, if the file has data, what was counted in them."""
     variables = {name: declared(name, s.states, s.name, place) for name, s in sections.items()}
     if file.data is None:
         return variables, None
-    # Counting is shared with Naive Bayes, whose package imports this one.
-    from derive.models.bayes_net.counting import Counts, states_from
-
     estimated = [name for name, section in sections.items() if section.p is None]
     if not estimated:
         raise place.at("data").error("every table is given, so the data would not be used.")

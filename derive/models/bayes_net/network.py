@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import networkx
 
@@ -12,14 +12,12 @@ from derive.exact.events import Assignment, Variable, events_for
 from derive.exact.expressions import Equation, Independence, Prob, equation, mul
 from derive.exact.values import ONE, Exact
 from derive.models.bayes_net.assertions import Ordering
+from derive.models.bayes_net.counting import Counts
 from derive.models.elimination import marginal
 from derive.models.factors import NESTED, Arithmetic, Factor, arithmetic_for
 from derive.models.model import Model
 from derive.models.tables import Table
 from derive.reading.places import Data
-
-if TYPE_CHECKING:
-    from derive.models.bayes_net.counting import Counts
 
 
 class Network(Model):
@@ -32,7 +30,7 @@ class Network(Model):
         tables: Sequence[Table],
         source: dict[str, Data] | None = None,
         ordering: Ordering | None = None,
-        counts: "Counts | None" = None,
+        counts: Counts | None = None,
     ) -> None:
         """Without a source, this is another model's shape as a network, and is never stored."""
         self.tables = {table.variable: table for table in tables}

@@ -18,9 +18,9 @@ from derive.models.markov_chain.words import (
     FittedRows,
     WordChain,
     count_words,
-    sentences_in,
 )
 from derive.models.model import declared_states
+from derive.models.words import sentences_in
 from derive.reading.places import Data, Place
 from derive.reading.schemas import Names, Scalar, Section, validated
 from derive.reading.text import read_text

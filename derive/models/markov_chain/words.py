@@ -1,7 +1,5 @@
 """A chain over the words of a text, each drawn given the few before it in its sentence."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -18,15 +16,6 @@ from derive.reading.places import Data
 
 # Words are lower-cased, so none can be mistaken for these.
 START, END = "START", "END"
-
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_SENTENCE_END = re.compile(r"[.!?…]+(?!\w)|[。！？]|\n\s*\n")
-
-
-def sentences_in(text: str) -> list[list[str]]:
-    """A sentence ends at a period, a question or exclamation mark, or a blank line."""
-    plain = unicodedata.normalize("NFC", text).lower().replace("’", "'")
-    return [words for part in _SENTENCE_END.split(plain) if (words := _WORD.findall(part))]
 
 
 def following(context: str, word: str, order: int) -> str:

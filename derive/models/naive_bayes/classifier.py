@@ -23,7 +23,7 @@ from derive.models.naive_bayes.features import (
 )
 from derive.models.naive_bayes.fitting import Training
 from derive.models.naive_bayes.redrawing import redrawn_file
-from derive.models.naive_bayes.words import words_in
+from derive.models.words import words_in
 from derive.reading.places import Data
 
 if TYPE_CHECKING:

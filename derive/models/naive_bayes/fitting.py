@@ -12,11 +12,11 @@ import sympy
 from derive.errors import InputError
 from derive.exact.events import Variable
 from derive.exact.values import Exact
-from derive.models.naive_bayes import columns
+from derive.models import columns
 from derive.models.naive_bayes.features import Categorical, Gaussian, Text, WordCounts
-from derive.models.naive_bayes.tallies import Smoothing, Tally
-from derive.models.naive_bayes.words import vocabulary, words_in
 from derive.models.tables import Table
+from derive.models.tallies import Smoothing, Tally
+from derive.models.words import vocabulary, words_in
 from derive.reading.sheets import Sheet
 
 _Cell = TypeVar("_Cell")

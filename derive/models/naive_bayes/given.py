@@ -10,7 +10,7 @@ from derive.models.entries import EntryReader, TypedRow, TypedTable, keyed_by_st
 from derive.models.model import declared_states
 from derive.models.naive_bayes.features import Gaussian, Text
 from derive.models.naive_bayes.file import FeatureSection
-from derive.models.naive_bayes.words import words_in
+from derive.models.words import words_in
 from derive.reading.places import Place
 
 _PRESENCE = Variable("the word", ("present", "absent"))

@@ -5,16 +5,17 @@ from typing import TypeAlias, cast
 
 from derive.exact.events import FALSE_WORDS, TRUE_WORDS, Variable
 from derive.exact.values import Exact
+from derive.models import columns
 from derive.models.entries import EntryReader, TypedTable
 from derive.models.model import declared_states
-from derive.models.naive_bayes import columns, given
+from derive.models.naive_bayes import given
 from derive.models.naive_bayes.classifier import NaiveBayes
 from derive.models.naive_bayes.features import Categorical, Feature
 from derive.models.naive_bayes.file import FeatureSection, File
 from derive.models.naive_bayes.fitting import Training
-from derive.models.naive_bayes.tallies import Smoothing
-from derive.models.naive_bayes.words import stop_words
 from derive.models.records import inline, read_records
+from derive.models.tallies import Smoothing
+from derive.models.words import stop_words
 from derive.reading.places import Data, Place
 from derive.reading.schemas import validated
 from derive.reading.sheets import Sheet, column_key

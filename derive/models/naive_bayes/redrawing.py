@@ -7,11 +7,11 @@ import sympy
 
 from derive.exact.chance import Chance
 from derive.exact.values import ONE, Exact, typed_text
-from derive.models.naive_bayes import columns
+from derive.models import columns
 from derive.models.naive_bayes.features import Categorical, Feature, Gaussian, Text
 from derive.models.naive_bayes.fitting import Training
-from derive.models.naive_bayes.words import words_in
 from derive.models.tables import redraw
+from derive.models.words import words_in
 from derive.reading.places import Data
 from derive.reading.state_lists import join_states
 

@@ -9,7 +9,8 @@ from derive.exact.expressions import Frac, equation, integer, result
 from derive.exact.values import ZERO
 from derive.models.markov_chain import Chain, WordChain
 from derive.models.markov_chain.chain import MOST_STEPS
-from derive.models.markov_chain.words import END, sentences_in
+from derive.models.markov_chain.words import END
+from derive.models.words import sentences_in
 from derive.solvers.answers import Answer
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.markov_chain.arguments import count_in, lone_argument, states_in

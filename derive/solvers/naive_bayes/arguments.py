@@ -1,4 +1,4 @@
-"""What a question about a classifier names, and the options that make no sense for it."""
+"""What a question about a classifier names."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,7 @@ from derive.models.naive_bayes import NaiveBayes
 from derive.models.naming import state_of
 from derive.solvers.queries import read_evidence
 from derive.solvers.questions import Item, Question
-from derive.solvers.registry import Options, misshapen
-
-
-def refuse_method(question: Question, options: Options) -> None:
-    if options.method or options.order:
-        raise InputError(f"'{question}' has one way to be worked, so it takes no method or order.")
+from derive.solvers.registry import misshapen
 
 
 def observed_features(model: NaiveBayes, items: Sequence[Item]) -> tuple[Event, ...]:

@@ -26,14 +26,14 @@ from derive.models.naive_bayes import Feature, Gaussian, NaiveBayes, Text
 from derive.solvers.answers import AnswerKind
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.naive_bayes import pictures
-from derive.solvers.naive_bayes.arguments import named_pair, observed_features, refuse_method
+from derive.solvers.naive_bayes.arguments import named_pair, observed_features
 from derive.solvers.naive_bayes.comparing import sign_of
 from derive.solvers.naive_bayes.conventions import NATURAL_LOGS, conventions_for
 from derive.solvers.naive_bayes.coordinates import Namer, is_number
 from derive.solvers.naive_bayes.log_odds import Contribution, LogOdds, Polynomial
 from derive.solvers.queries import Query
 from derive.solvers.questions import Question
-from derive.solvers.registry import Options, answers, misshapen
+from derive.solvers.registry import Options, answers, misshapen, refuse_method
 
 MOST_TERMS = 6_000  # over all pairs of classes
 MOST_TERMS_SHOWN = 16

@@ -12,14 +12,14 @@ from derive.models.naive_bayes.features import Density
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.mistakes import Slip
 from derive.solvers.naive_bayes import scoring
-from derive.solvers.naive_bayes.arguments import observed_features, refuse_method
+from derive.solvers.naive_bayes.arguments import observed_features
 from derive.solvers.naive_bayes.comparing import largest
 from derive.solvers.naive_bayes.conventions import NATURAL_LOGS, conventions_for
 from derive.solvers.naive_bayes.slips import wrong_scores
 from derive.solvers.posteriors import is_short
 from derive.solvers.queries import Query
 from derive.solvers.questions import Question
-from derive.solvers.registry import Options, answers
+from derive.solvers.registry import Options, answers, refuse_method
 
 
 @answers("scores(outlook=sunny, income=120)", NaiveBayes, events=True)

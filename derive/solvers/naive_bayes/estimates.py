@@ -12,16 +12,15 @@ from derive.exact.expressions import Add, Frac, Neg, Node, Power, Value, add, in
 from derive.exact.values import Exact
 from derive.models.naive_bayes import Categorical, Feature, Gaussian, NaiveBayes, Term, Text
 from derive.models.naive_bayes.features import WordCounts
-from derive.models.naive_bayes.words import words_in
+from derive.models.words import words_in
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.mistakes import Slip
-from derive.solvers.naive_bayes.arguments import refuse_method
 from derive.solvers.naive_bayes.comparing import refuse_symbols
 from derive.solvers.naive_bayes.conventions import conventions_for
 from derive.solvers.naive_bayes.slips import miscounted
 from derive.solvers.queries import events_in
 from derive.solvers.questions import Question
-from derive.solvers.registry import Options, answers, misshapen
+from derive.solvers.registry import Options, answers, misshapen, refuse_method
 
 MOST_ROWS_SHOWN = 30
 MOST_VALUES_WRITTEN_OUT = 6

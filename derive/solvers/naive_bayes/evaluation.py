@@ -8,18 +8,18 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from derive.errors import InputError
-from derive.models.naive_bayes import Gaussian, NaiveBayes, columns
-from derive.models.naive_bayes.tallies import Tally
+from derive.models import columns
+from derive.models.naive_bayes import Gaussian, NaiveBayes
 from derive.models.records import Records, inline, read_records
+from derive.models.tallies import Tally
 from derive.reading.places import Place
 from derive.reading.sheets import Sheet
 from derive.solvers.derivation import Derivation, step
-from derive.solvers.naive_bayes.arguments import refuse_method
 from derive.solvers.naive_bayes.comparing import refuse_symbols
 from derive.solvers.naive_bayes.conventions import conventions_for
 from derive.solvers.naive_bayes.predictions import predictions
 from derive.solvers.questions import Question
-from derive.solvers.registry import Options, answers, misshapen
+from derive.solvers.registry import Options, answers, misshapen, refuse_method
 
 MOST_LABELS = 250
 MOST_LABELS_DRAWN = 12

@@ -10,7 +10,7 @@ from derive.exact.events import Assignment, Event, Word, events_for
 from derive.exact.expressions import Add, Call, Digits, Frac, Mul, Neg, Node, Prob, Value, add, mul
 from derive.exact.values import ONE, ZERO, Exact, rounded
 from derive.models.naive_bayes import Feature, Gaussian, NaiveBayes, Term, Text
-from derive.models.naive_bayes.tallies import Tally
+from derive.models.tallies import Tally
 from derive.solvers.naive_bayes.coordinates import Coordinate
 from derive.solvers.posteriors import is_short
 

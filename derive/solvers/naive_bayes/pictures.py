@@ -7,7 +7,8 @@ from typing import TypeVar
 from derive.exact.events import Assignment
 from derive.exact.expressions import Value
 from derive.exact.values import ZERO, Exact
-from derive.models.naive_bayes import Feature, Gaussian, NaiveBayes, columns
+from derive.models import columns
+from derive.models.naive_bayes import Feature, Gaussian, NaiveBayes
 from derive.reading.sheets import Sheet
 from derive.solvers.derivation import Step, step
 from derive.solvers.naive_bayes.log_odds import Polynomial

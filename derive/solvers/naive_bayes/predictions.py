@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from derive.exact.events import Variable
 from derive.exact.values import Exact, exact_text
-from derive.models.naive_bayes import Categorical, Feature, Gaussian, NaiveBayes, Text, columns
-from derive.models.naive_bayes.words import words_in
+from derive.models import columns
+from derive.models.naive_bayes import Categorical, Feature, Gaussian, NaiveBayes, Text
+from derive.models.words import words_in
 from derive.reading.sheets import Sheet
 from derive.solvers.naive_bayes.comparing import largest
 

@@ -15,7 +15,6 @@ from derive.solvers.answers import MOST_TIES_LISTED, Answer
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.mistakes import Mistake, Slip
 from derive.solvers.naive_bayes import scoring
-from derive.solvers.naive_bayes.arguments import refuse_method
 from derive.solvers.naive_bayes.comparing import largest
 from derive.solvers.naive_bayes.conditionals import Conditional, is_plain, share
 from derive.solvers.naive_bayes.conventions import conventions_for
@@ -33,7 +32,7 @@ from derive.solvers.posteriors import (
 )
 from derive.solvers.queries import Query, read_query
 from derive.solvers.questions import Question
-from derive.solvers.registry import Options, answers, misshapen, questions_about
+from derive.solvers.registry import Options, answers, misshapen, questions_about, refuse_method
 
 
 @answers("P(play | outlook=sunny)", NaiveBayes, events=True)

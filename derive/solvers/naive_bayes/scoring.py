@@ -20,7 +20,7 @@ from derive.exact.expressions import (
 from derive.exact.values import Exact
 from derive.models.naive_bayes import Gaussian, NaiveBayes, Term, Text
 from derive.models.naive_bayes.features import Density, product_of
-from derive.models.naive_bayes.tallies import Tally
+from derive.models.tallies import Tally
 from derive.solvers.derivation import Step, step
 from derive.solvers.posteriors import is_short
 from derive.solvers.queries import impossible

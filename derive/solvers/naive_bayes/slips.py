@@ -9,7 +9,7 @@ import sympy
 from derive.exact.values import Exact
 from derive.models.naive_bayes import NaiveBayes, Term
 from derive.models.naive_bayes.features import product_of
-from derive.models.naive_bayes.tallies import Tally
+from derive.models.tallies import Tally
 from derive.solvers.mistakes import Mistake
 
 # The tally that is used, given the right one and another class's for the same outcome.

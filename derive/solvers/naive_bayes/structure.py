@@ -6,9 +6,8 @@ from derive.exact.events import events_for
 from derive.exact.expressions import Add, Mul, Neg, Node, Prob, integer
 from derive.models.naive_bayes import Feature, Gaussian, NaiveBayes, Text
 from derive.solvers.derivation import Derivation, step
-from derive.solvers.naive_bayes.arguments import refuse_method
 from derive.solvers.questions import Question
-from derive.solvers.registry import Options, answers
+from derive.solvers.registry import Options, answers, refuse_method
 
 MOST_BINARY_VARIABLES_COUNTED = 10_000  # past this, the joint's count has thousands of digits
 

@@ -4,7 +4,7 @@ from sympy import Rational, Symbol
 from derive.errors import InputError, InputWarning
 from derive.exact.chance import Chance
 from derive.models.loading import load_model, read_stored_model, with_values
-from derive.models.naive_bayes.words import vocabulary, words_in
+from derive.models.words import vocabulary, words_in
 from tests.classifiers import answer, classifier
 
 COINS = [["x", "y"], [1, "a"], [1, "a"], [0, "a"], [0, "b"]]

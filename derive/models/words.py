@@ -1,4 +1,4 @@
-"""From a text to its words, and from a corpus to its vocabulary."""
+"""From a text to its words and sentences, and from a corpus to its vocabulary."""
 
 import unicodedata
 from collections import Counter
@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 import regex
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}\p{N}]+)*")
+_SENTENCE_END = regex.compile(r"[.!?…]+(?!\w)|[。！？]|\n\s*\n")
 _ENGLISH = """
     a about after all also am an and any are as at be because been before being but by can could
     did do does for from had has have he her here him his how i if in into is it its me my of on
@@ -19,6 +20,11 @@ def words_in(text: str) -> list[str]:
     """In lower case, each run of letters and digits, with any apostrophes inside it."""
     words: list[str] = _WORD.findall(unicodedata.normalize("NFC", text.lower()).replace("’", "'"))
     return words
+
+
+def sentences_in(text: str) -> list[list[str]]:
+    """A sentence ends at a period, a question or exclamation mark, or a blank line."""
+    return [words for part in _SENTENCE_END.split(text) if (words := words_in(part))]
 
 
 def stop_words(typed: Sequence[str]) -> frozenset[str]:
