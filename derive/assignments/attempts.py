@@ -32,6 +32,7 @@ from derive.solvers.derivation import Derivation
 from derive.solvers.mistakes import Slip
 
 _MATH_SIGNS = ("$", r"\(", r"\[", "math(")
+_ABOUT_ONE_WORK = ("find-error", "fix-error")
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,11 @@ def recall(key: Key, problem: KeyProblem, place: Place) -> Solved:
 
 
 def needs_seed(part: Part) -> bool:
-    return part.seed is None and (part.ask or "").lstrip().startswith("sample")
+    return part.seed is None and _asks(part, "sample", *_ABOUT_ONE_WORK)
+
+
+def _asks(part: Part, *names: str) -> bool:
+    return (part.ask or "").lstrip().startswith(names)
 
 
 class Attempt:
@@ -68,6 +73,7 @@ class Attempt:
         self.records: list[KeyPart] = []
         self.derivations: list[Derivation | None] = []
         self.faults: list[tuple[int, str]] = []
+        self._work_seed: str | None = None
         with recipe.place.blamed(f"the model that '{recipe.id}' drew"):
             self.model = (
                 None if problem.model is None else read_stored_model(as_data(problem.model))
@@ -82,8 +88,15 @@ class Attempt:
                 with recipe.place.at("parts", typed, "ask").blamed():
                     raise
 
-    def _solve(self, recipe: Recipe, index: int, part: Part, draw: Draw) -> None:
+    def _seed(self, part: Part, draw: Draw) -> str | None:
+        """Parts about a student's work share a seed, so that they are about the same work."""
         seed = str(draw.integer(0, 10**6)) if needs_seed(part) else part.seed
+        if _asks(part, *_ABOUT_ONE_WORK):
+            seed = self._work_seed = part.seed or self._work_seed or seed
+        return seed
+
+    def _solve(self, recipe: Recipe, index: int, part: Part, draw: Draw) -> None:
+        seed = self._seed(part, draw)
         options = PartOptions(method=part.method, order=[*part.order], set={**part.set}, seed=seed)
         has_math = any(sign in part.text for sign in _MATH_SIGNS)
         record = KeyPart(

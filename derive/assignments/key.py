@@ -57,6 +57,7 @@ class KeyPart(_Record):
     options: PartOptions = PartOptions()
     tolerance: float = 0.005  # relative
     mistakes: list[KeyMistake] = []
+    note: str = ""  # for markers, in plain text
     text: str = ""  # this and the next three as they were typed: Markdown with placeholders
     hint: str = ""
     solution: str = ""

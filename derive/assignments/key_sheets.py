@@ -22,7 +22,7 @@ def key_csv(key: Key) -> str:
         for variant in key.variants
         for part in variant.parts
     )
-    return csv_text([[*_KEY_COLUMNS, "mistakes"], *rows])
+    return csv_text([[*_KEY_COLUMNS, "mistakes", "note"], *rows])
 
 
 def _answers(part: KeyPart) -> Iterator[str]:
@@ -31,6 +31,7 @@ def _answers(part: KeyPart) -> Iterator[str]:
     yield typed(kind, part.answer, as_decimal)
     yield " | ".join(alternatives(kind, part.answer))
     yield " | ".join(f"{m.mistake} = {typed(kind, m.answer, as_decimal)}" for m in part.mistakes)
+    yield part.note
 
 
 def answers_template(key: Key) -> str:

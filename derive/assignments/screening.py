@@ -9,6 +9,7 @@ from derive.solvers.mistakes import Slip
 
 # Centimetres to write in, for answers whose length the count of terms does not tell.
 _LEAST_SPACE: dict[AnswerKind, int] = {
+    "line": 1,
     "yes-no": 2,
     "graph": 6,
     "classes": 5,
@@ -52,5 +53,7 @@ def space_for(derivation: Derivation | None) -> int:
     """Centimetres to write in."""
     if derivation is None:
         return _LEAST_SPACE["other"]
+    if derivation.kind == "line":  # the length of the solution would hint at which line it is
+        return _LEAST_SPACE["line"]
     needed = 2 + work(derivation) // _TERMS_PER_CENTIMETRE
     return min(_MOST_SPACE, max(_LEAST_SPACE.get(derivation.kind, 3), needed))

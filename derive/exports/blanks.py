@@ -22,6 +22,7 @@ from derive.solvers.mistakes import Mistake
 MOST_BLANKS = 25
 
 _DIGITS = 8
+_WHOLE_KINDS = ("count", "counts", "line")
 _SEPARATORS = (", ", ",", " ", "")
 _ALPHABETICAL = f"in alphabetical order with commas, or {NONE}"
 
@@ -61,7 +62,7 @@ def blanks_of(part: KeyPart, smallest: Exact) -> list[Blank]:
     """Numbers below `smallest` are scaled up."""
     if is_marked_by_hand(part):
         raise Unmarkable("a person marks it")
-    numeric = part.kind in ("number", "numbers", "count", "counts", "distributions", "table")
+    numeric = part.kind in ("number", "numbers", "distributions", "table", *_WHOLE_KINDS)
     blanks: list[Blank] = [*(_number_blanks(part, smallest) if numeric else _text_blanks(part))]
     if not 0 < len(blanks) <= MOST_BLANKS:
         raise Unmarkable(f"it would need {len(blanks)} blanks")
@@ -72,7 +73,7 @@ def _number_blanks(part: KeyPart, smallest: Exact) -> Iterable[NumberBlank]:
     answer: Stored = part.answer
     if part.kind == "distributions" and len(answer) > 1:
         raise Unmarkable("its blanks would give away how many distributions there are")
-    whole = part.kind in ("count", "counts")
+    whole = part.kind in _WHOLE_KINDS
     tolerance = Decimal(0 if whole else str(part.tolerance))
     wrong = [(Mistake.named(each.mistake), _by_label(each.answer)) for each in part.mistakes]
     for label, stored in _by_label(answer).items():

@@ -126,7 +126,7 @@ class Quiz:
         chosen = [
             (part, prompt, solution)
             for part, prompt, solution in zip(
-                record.parts, pages.prompts, pages.solutions, strict=True
+                record.parts, pages.printed_prompts(labels), pages.solutions, strict=True
             )
             if part.label in labels
         ]

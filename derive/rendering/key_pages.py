@@ -181,6 +181,10 @@ def _answer(part: KeyPart) -> str:
     if others:
         more = ["another tie"] * (len(others) > _MOST_ALTERNATIVES)
         text += f" (or {' or '.join(others[:_MOST_ALTERNATIVES] + more)})"
+    if part.kind == "line":
+        text = f"Line {text}"
+    if part.note:
+        text += f". {part.note}"
     if part.kind == "order":
         text += f" (or another with largest factor {answer['largest']})"
     return text if len(text) <= _LONGEST_ANSWER else text[:_LONGEST_ANSWER] + "… (see key.csv)"

@@ -43,7 +43,8 @@ class Narrator:
         model = self._needed_model()
         if len(model.variables) > MOST_VARIABLES_SHOWN:
             return ()
-        numeric = next(exact_values(derivation.answer), None) is not None
+        has_values = next(exact_values(derivation.answer), None) is not None
+        numeric = has_values or derivation.kind == "line"
         views = [view for view in model.default_views if numeric or view != "tables"]
         return self.model(views)
 

@@ -1,6 +1,6 @@
 """A student's homework and solutions as documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -60,12 +60,13 @@ class ProblemPages:
     def _stated(self) -> list[Blocks]:
         return [self.narrator.conventions(each) if each else () for each in self.solved.derivations]
 
-    def _printed_prompts(self) -> Iterator[Blocks]:
-        """On a page, a problem states each convention once."""
+    def printed_prompts(self, labels: Container[str] | None = None) -> Iterator[Blocks]:
+        """On a page, which may have just some of the parts, each convention is stated once."""
         seen: list[Block] = []
-        for asked, stated in zip(self._asked, self._stated, strict=True):
+        for (part, _), asked, stated in zip(self._parts, self._asked, self._stated, strict=True):
             yield asked + _run_on(*((block,) for block in stated if block not in seen))
-            seen += stated
+            if labels is None or part.label in labels:
+                seen += stated
 
     @cached_property
     def solutions(self) -> list[Blocks]:
@@ -92,12 +93,17 @@ class ProblemPages:
 
     @property
     def record(self) -> KeyProblem:
-        """The key's record, with each prompt as it is printed."""
+        """The key's record, with each prompt as it is printed, and each note."""
         parts = [
-            part.model_copy(update={"prompt": plain_text(prompt)})
-            for part, prompt in zip(self.solved.record.parts, self.prompts, strict=True)
+            part.model_copy(update={"prompt": plain_text(prompt), "note": self._note(derivation)})
+            for (part, derivation), prompt in zip(self._parts, self.prompts, strict=True)
         ]
         return self.solved.record.model_copy(update={"parts": parts})
+
+    def _note(self, derivation: Derivation | None) -> str:
+        if derivation is None or derivation.note is None:
+            return ""
+        return " ".join(plain_text(self.narrator.wording.step(derivation.note)).split())
 
     def blocks(self, number: int, worked: bool) -> Blocks:
         record = self.solved.record
@@ -107,7 +113,7 @@ class ProblemPages:
             Part(_letter(part), points_text(part.worth), prompt + below)
             for part, prompt, below in zip(
                 record.parts,
-                self._printed_prompts(),
+                self.printed_prompts(),
                 self.solutions if worked else room,
                 strict=True,
             )

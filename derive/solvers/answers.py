@@ -16,6 +16,7 @@ AnswerKind: TypeAlias = Literal[
     "numbers",  # {name: exact}: a distribution, or scores
     "count",  # a whole number
     "counts",  # {name: whole number}
+    "line",  # the number of a line in some work that the question shows
     "yes-no",
     "choice",  # [names]: any one of these is right
     "set",  # [names]

@@ -75,8 +75,11 @@ class Derivation:
     attachments: Mapping[str, Data] = field(default_factory=dict)
     """The content of the files that the question names, for a key to keep."""
 
+    note: Step | None = None
+    """A sentence for markers, beside the answer in the key. Students never see it."""
+
     question: str = ""
-    """With every state spelt `Variable=state`. `solve` fills this in, and the next."""
+    """With every state spelt `Variable=state`. `solve` fills this in if empty, and the next."""
 
     assumptions: tuple[Node, ...] = ()
     """What a symbolic answer takes for granted."""

@@ -38,17 +38,19 @@ _ENTRIES: dict[str, dict[str, Entry]] = {}
 
 
 def answers(
-    example: str, *families: type[Model], events: bool = False
+    example: str, *families: type[Model] | str, events: bool = False
 ) -> Callable[[_Solver], _Solver]:
     """Registers a solver for the question that `example` shows, such as "blanket(A)".
 
-    With `events`, the question's items are events, and are spelt `Variable=state` in a key.
+    A family is a class or its kind. With `events`, the question's items are events, and are
+    spelt `Variable=state` in a key.
     """
 
     def register(solver: _Solver) -> _Solver:
         for family in families:
             name = example.partition("(")[0]
-            _ENTRIES.setdefault(family.kind, {})[name] = Entry(solver, example, events)
+            kind = family if isinstance(family, str) else family.kind
+            _ENTRIES.setdefault(kind, {})[name] = Entry(solver, example, events)
         return solver
 
     return register
@@ -57,6 +59,7 @@ def answers(
 def questions_about(kind: str) -> dict[str, Entry]:
     """Importing `derive.solvers.<kind>` registers that family's solvers."""
     import_module(f"derive.solvers.{kind.replace('-', '_')}")
+    import_module("derive.solvers.spotting.questions")  # these are about several families
     return _ENTRIES[kind]
 
 

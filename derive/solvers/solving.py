@@ -40,7 +40,8 @@ def solve(model: Model, text: str, options: Options = _DEFAULTS) -> Derivation:
     else:
         derivation = entry.solver(model, question, options)
     assumptions = derivation.assumptions or _assumptions(model, derivation.answer)
-    return replace(derivation, question=str(question), assumptions=assumptions)
+    spelt = derivation.question or str(question)
+    return replace(derivation, question=spelt, assumptions=assumptions)
 
 
 def _assumptions(model: Model, answer: Answer) -> tuple[Node, ...]:

@@ -36,6 +36,7 @@ FORMS: Mapping[AnswerKind, Form] = {
     "numbers": Form("a value for each state", "pink: 3/8; teal: 5/8"),
     "count": Form("a count", "1200"),
     "counts": Form("several counts", "pink: 3; teal: 5"),
+    "line": Form("a line’s number", "line 20"),
     "yes-no": Form("a verdict", "yes or no"),
     "choice": Form("a class or state", "teal"),
     "set": Form("a set", "{K1, K2} or {}"),
@@ -110,7 +111,7 @@ def typed(kind: AnswerKind, answer: Stored, value: Spelling = str) -> str:
             return value(str(answer))
         case "numbers":
             return "; ".join(f"{_label(name)}: {value(str(x))}" for name, x in answer.items())
-        case "count":
+        case "count" | "line":
             return str(answer)
         case "counts":
             return "; ".join(f"{_label(name)}: {count}" for name, count in answer.items())

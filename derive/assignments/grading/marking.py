@@ -54,6 +54,7 @@ def _credit(text: str, part: KeyPart, names: Names, decimal_mark: str) -> Credit
         "numbers": numbers.numbers,
         "count": numbers.number,
         "counts": numbers.numbers,
+        "line": numbers.line,
         "distributions": numbers.distributions,
         "table": numbers.table,
         "yes-no": words.yes_no,

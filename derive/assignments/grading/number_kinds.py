@@ -12,6 +12,8 @@ from derive.assignments.grading.names import Names
 from derive.assignments.grading.values import Values
 from derive.errors import InputError
 
+_LINE = re.compile(r"(?:line|step|eq\.?|l\.?)? ?[#(]?(\d{1,6})(?:[.,]0*)?\)?", re.IGNORECASE)
+
 
 def mean(shares: Sequence[Fraction | int]) -> Fraction:
     return Fraction(sum(shares), len(shares)) if shares else Fraction(1)
@@ -29,6 +31,12 @@ class NumberKinds:
         if right is None:
             return self._values.matches(text, sympy.nan)  # false, unless it is unreadable
         return self._values.matches(text, stored_value(str(right)))
+
+    def line(self, text: str, right: Stored) -> bool:
+        found = _LINE.fullmatch(text)
+        if found is None:
+            raise InputError("it should be the number of one line.")
+        return bool(int(found[1]) == right)
 
     def numbers(self, text: str, right: Mapping[str, Stored]) -> Fraction:
         return mean(self._row(text, right))
