@@ -45,6 +45,7 @@ def escape_latex(text: str) -> str:
     return _INSIDE_LIGATURE.sub("{}", unicodedata.normalize("NFC", text).translate(_LATEX))
 
 
+@lru_cache(maxsize=4096)
 def typst_string(text: str) -> str:
     """A string literal, with its quotes."""
     return f'"{text.translate(_TYPST)}"'

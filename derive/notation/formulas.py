@@ -134,7 +134,10 @@ def spread(formula: Formula) -> list[Formula]:
     """What stands side by side in a formula, however its rows are nested."""
     if not isinstance(formula, Row):
         return [formula]
-    return [single for item in formula.items for single in spread(item)]
+    singles: list[Formula] = []
+    for item in formula.items:
+        singles += spread(item) if isinstance(item, Row) else (item,)
+    return singles
 
 
 def role_of(formula: Formula | None) -> Role | None:

@@ -92,26 +92,26 @@ class Ruler:
         return self._box(formula, self._style)
 
     def _box(self, formula: f.Formula, style: int) -> Box:
+        if isinstance(formula, f.Operator):
+            return _operator(formula.text, formula.role, style)
+        if isinstance(formula, f.Letters):
+            return _letters(formula.text, formula.face, style)
         key = (id(formula), style)
-        if key not in self._known:
-            self._known[key] = (formula, self._measure(formula, style))
-        return self._known[key][1]
+        if (known := self._known.get(key)) is None:
+            known = self._known[key] = (formula, self._measure(formula, style))
+        return known[1]
 
     def _measure(self, formula: f.Formula, style: int) -> Box:
+        assert not isinstance(formula, (f.Operator, f.Letters))
         match formula:
-            case f.Row(items):
-                if not items:
-                    return Box(0, 0, 0)
-                widths, above, below = zip(*[self._box(i, style) for i in items], strict=True)
+            case f.Row():
+                boxes = [self._box(item, style) for item in formula.items] or [Box(0, 0, 0)]
+                widths, above, below = zip(*boxes, strict=True)
                 return Box(sum(widths), max(above), max(below))
-            case f.Letters():
-                return _type(_letters_width(formula), style)
             case f.Numeral(text):
                 return _type(0.505 * len(text) - 0.22 * text.count("."), style, below=0.03)
             case f.Words(text):
                 return _type(_text_width(text), style)
-            case f.Operator():
-                return _operator(formula, style)
             case f.Gap(ems):
                 return Box(max(ems, 0), 0, 0)
             case f.Fraction():
@@ -181,14 +181,17 @@ def _text_width(text: str, in_math: bool = False) -> float:
     return sum(table.get(c) or _TEXT.get(c, _UNLISTED) for c in bare)
 
 
-def _letters_width(letters: f.Letters) -> float:
-    if letters.face == "upright":
-        return _text_width(letters.text) + 0.03
-    ems = _text_width(letters.text, in_math=True)
-    return ems if letters.face == "italic" else 1.2 * ems
+@lru_cache(maxsize=4096)
+def _letters(text: str, face: f.Face, style: int) -> Box:
+    if face == "upright":
+        return _type(_text_width(text) + 0.03, style)
+    ems = _text_width(text, in_math=True)
+    return _type(ems if face == "italic" else 1.2 * ems, style)
 
 
-def _operator(operator: f.Operator, style: int) -> Box:
+@lru_cache(maxsize=1024)
+def _operator(text: str, role: f.Role, style: int) -> Box:
+    operator = f.Operator(text, role)
     if operator.role == "large":
         return (
             Box(2.0 if operator.text == "∬" else 1.8, 1.1, 0.6 if takes_limits(operator) else 1.2)

@@ -3,5 +3,5 @@
 <% else %>
 #block(sticky: << keep >>, breakable: false, above: 13.5pt, inset: (right: << note_width >>pt),
 <% endif %>
-  heading(level: << level >>)[<% if note %>#noted(<< width >>pt, << note_width >>pt)[<< note >>]<% endif %>
+  heading(level: << level >>)[<% if note %>#noted(<< width >>pt, << note_width >>pt, << note.width >>pt)[<< note >>]<% endif %>
   <%- if level == 1 %>#text(12pt, fill: accent)[<< text >>]<% else %><< text >><% endif %>])

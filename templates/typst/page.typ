@@ -6,7 +6,7 @@
   margin: (x: << side_margin >>pt, y: << top_margin >>pt),
   footer-descent: 21pt,
   <% block footer %>
-  footer: text(9pt, fill: muted)[#fit-to(0.64 * text-width)[<< running_title >>]#h(1fr)#fit-to(0.34 * text-width)[
+  footer: text(9pt, fill: muted)[<< running_title >>#h(1fr)#fit-to(0.34 * text-width, << 90 + variant.width >>pt)[
     <%- if variant %>Variant << variant >>#h(0.5em)·#h(0.5em)<% endif %>Page #context counter(page).display()]],
   <% endblock %>
 )

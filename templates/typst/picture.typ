@@ -3,7 +3,12 @@
 <% for shape in drawing.shapes %>
   <% set kind = shape | kind %>
   <% if kind == "label" %>
-  words(<< shape.at[0] >>pt, << top - shape.at[1] >>pt, << ("center" if shape.align == "centre" else shape.align) | markup >>, << shape.upwards >>, << shape.size >>pt, rgb(<< shape.colour >>))[<< shape | label_text >>]
+    <% set side = ("center" if shape.align == "centre" else shape.align) | markup %>
+    <% if shape.upwards %>
+  upwards(<< shape.at[0] >>pt, << top - shape.at[1] >>pt, << side >>,
+    <%- else %>
+  place(<< side >> + horizon, dx: << shape.at[0] - drawing.width * {"left": 0, "centre": 0.5, "right": 1}[shape.align] >>pt, dy: << top / 2 - shape.at[1] >>pt,
+    <%- endif %> text(<< shape.size >>pt, fill: rgb(<< shape.colour >>), top-edge: 0.8em, bottom-edge: -0.2em)[<< shape | label_text >>])
   <% else %>
   place(top + left,
     <%- if kind == "ellipse" %> dx: << shape.centre[0] - shape.radii[0] >>pt, dy: << top - shape.centre[1] - shape.radii[1] >>pt, ellipse(width: << 2 * shape.radii[0] >>pt, height: << 2 * shape.radii[1] >>pt,

@@ -23,24 +23,21 @@
 
 #let code = text.with(0.87em, font: "DejaVu Sans Mono")
 #let shrunk(factor, body) = box(scale(factor * 100%, reflow: true, box(width: auto, body)))
-#let fit-to(width, body) = context {
+// Measuring is slow, so it is done only where a generous estimate is too wide.
+#let fit-to(width, estimate, body) = if estimate <= width { body } else { context {
   let natural = measure(body).width
   if natural <= width { body } else { text(1em * (width / natural), body) }
-}
-#let noted(line-width, width, note) = box(width: 0pt, box(width: line-width, align(right,
-  text(10pt, weight: "regular", fill: muted, fit-to(width, note)))))
+} }
+#let noted(line-width, width, estimate, note) = box(width: 0pt, box(width: line-width, align(right,
+  text(10pt, weight: "regular", fill: muted, fit-to(width, estimate, note)))))
 
 // `lines` makes the equation, given the space to leave before its numbers.
 #let numbered(width, lines) = context lines(calc.max(0pt, width - measure(lines(0pt)).width))
 
-// A drawing's label: one line whose `side` stands at (x, y), however wide it is.
-#let words(x, y, side, upwards, size, fill, body) = {
+// A drawing's label that reads upwards, with its `side` at (x, y), however long it is.
+#let upwards(x, y, side, body) = {
   let reach = 2000pt
-  let shift = if side == left { 0pt } else if side == right { -reach } else { -reach / 2 }
-  let line = box(width: reach, height: 0pt, align(side + horizon, text(size, fill: fill, top-edge: 0.8em, bottom-edge: -0.2em, body)))
-  if upwards {
-    place(top + left, dx: x, dy: y - shift, rotate(-90deg, origin: top + left, line))
-  } else {
-    place(top + left, dx: x + shift, dy: y, line)
-  }
+  let shift = if side == left { 0pt } else if side == right { reach } else { reach / 2 }
+  let line = box(width: reach, height: 0pt, align(side + horizon, body))
+  place(top + left, dx: x, dy: y + shift, rotate(-90deg, origin: top + left, line))
 }

@@ -1,6 +1,7 @@
 """LaTeX that needs only amsmath and amssymb, spaced as a person would type it."""
 
 import re
+from functools import lru_cache
 from typing import assert_never
 
 from derive.notation import formulas as f
@@ -25,23 +26,24 @@ _GAPS = {0: "", -3: r"\!", 3: r"\,", 4: r"\:", 5: r"\;", 6: "\\ ", 18: r"\quad",
 _WIDE_ACCENTS = {"bar": "overline", "hat": "widehat", "tilde": "widetilde", "vec": "overrightarrow"}
 _GRIDS = {("(", ")"): "pmatrix", ("[", "]"): "bmatrix", ("|", "|"): "vmatrix", ("{", ""): "cases"}
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
-_NO_OPERAND = ("relation", "binary", "punctuation", "opening", "large", "function")
+_SPACED = ("relation", "binary")
+_NO_OPERAND = (*_SPACED, "punctuation", "opening", "large", "function")
 
 
 def to_latex(formula: f.Formula) -> str:
     match formula:
+        case f.Operator():
+            return _operator(formula.text, formula.role)
         case f.Letters():
-            return _letters(formula)
+            return _letters(formula.text, formula.face)
+        case f.Row():
+            return _row(f.spread(formula))
         case f.Numeral(text):
             return text.replace(",", "{,}").replace("%", r"\%").replace("−", "-")
-        case f.Operator():
-            return _operator(formula)
         case f.Words(text):
             return rf"\text{{{escape_latex(text)}}}"
         case f.Gap(ems):
             return _GAPS.get(round(ems * 18), rf"\hspace{{{ems:.2f}em}}")
-        case f.Row():
-            return _row(f.spread(formula))
         case f.Fraction(numerator, denominator):
             return rf"\frac{{{to_latex(numerator)}}}{{{to_latex(denominator)}}}"
         case f.Root(body):
@@ -58,8 +60,8 @@ def to_latex(formula: f.Formula) -> str:
     assert_never(formula)
 
 
-def _letters(letters: f.Letters) -> str:
-    text, face = letters.text, letters.face
+@lru_cache(maxsize=4096)
+def _letters(text: str, face: f.Face) -> str:
     if text in LATEX_BY_CHARACTER:
         command = LATEX_BY_CHARACTER[text]
         return rf"\boldsymbol{{{command}}}" if face == "bold" else command
@@ -68,16 +70,17 @@ def _letters(letters: f.Letters) -> str:
     return text if face == "italic" and len(text) == 1 else rf"\{_FACES[face]}{{{text}}}"
 
 
-def _operator(operator: f.Operator) -> str:
-    text = operator.text
-    if operator.role == "function":
+@lru_cache(maxsize=1024)
+def _operator(text: str, role: f.Role) -> str:
+    operator = f.Operator(text, role)
+    if role == "function":
         star = "*" if takes_limits(operator) else ""
         name = text if text.isascii() and text.isalnum() else to_latex(f.Words(text))
         return f"\\{text}" if text in FUNCTIONS else rf"\operatorname{star}{{{name}}}"
     if text.endswith(STRIKE):
         return r"\not" + _sign(text.removesuffix(STRIKE))
     usual = SIGN_BY_CHARACTER.get(text, operator).role
-    if usual in ("relation", "binary", "punctuation") and operator.role == "ordinary":
+    if usual in ("relation", "binary", "punctuation") and role == "ordinary":
         return f"{{{_sign(text)}}}"
     return _sign(text)
 
@@ -92,30 +95,31 @@ def _sign(text: str) -> str:
 
 def _row(items: list[f.Formula]) -> str:
     parts: list[str] = []
-    before: f.Formula | None = None
+    before: f.Role | None = None  # of the last item that is not a gap
+    is_first = True
     for item in items:
         text, role = to_latex(item), f.role_of(item)
-        if role == "binary" and before is None:
+        if role == "binary" and is_first:
             text = "{}" + text  # or TeX would space it as a sign
-        elif role == "prefix" and text in "+-" and before and f.role_of(before) not in _NO_OPERAND:
+        elif role == "prefix" and text in "+-" and not is_first and before not in _NO_OPERAND:
             text = f"{{{text}}}"
-        if parts and text and _needs_space(parts[-1], before, item):
+        if parts and text and _needs_space(parts[-1], before, item, role):
             parts.append(" ")
         if text:
             parts.append(text)
         if not isinstance(item, f.Gap):
-            before = item
+            before, is_first = role, False
     return "".join(parts)
 
 
-def _needs_space(written: str, before: f.Formula | None, item: f.Formula) -> bool:
-    if f.role_of(item) in ("punctuation", "closing"):
+def _needs_space(written: str, before: f.Role | None, item: f.Formula, role: f.Role | None) -> bool:
+    if role in ("punctuation", "closing"):
         return False
-    if {f.role_of(item), f.role_of(before)} & {"relation", "binary"}:
+    if role in _SPACED or before in _SPACED:
         return ":" not in (written, getattr(item, "text", ""))
-    if f.role_of(before) in ("punctuation", "large"):
+    if before in ("punctuation", "large"):
         return True
-    opens = f.role_of(item) == "opening" or isinstance(item, f.Fenced | f.Gap)
+    opens = role == "opening" or isinstance(item, (f.Fenced, f.Gap))
     return not opens and bool(_ENDS_IN_COMMAND.search(written))
 
 

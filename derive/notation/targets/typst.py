@@ -1,7 +1,7 @@
 """Typst mathematics. Every ASCII sign is escaped, so that none is read as markup or shorthand."""
 
 import re
-from itertools import pairwise
+from functools import lru_cache
 from typing import assert_never
 
 from derive.notation import formulas as f
@@ -26,20 +26,18 @@ _RECLASSED = frozenset("⊥|‖/!?.%@#&$_")
 
 def to_typst(formula: f.Formula) -> str:
     match formula:
-        case f.Letters(text, face):
-            if text in _GREEK_LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
-                return text if face == "italic" else _FACES[face].format(text)
-            return _FACES[face].format(typst_string(text))
+        case f.Operator():
+            return _operator(formula.text, formula.role)
+        case f.Letters():
+            return _letters(formula.text, formula.face)
+        case f.Row():
+            return _row(f.spread(formula))
         case f.Numeral(text):
             return text if _NUMBER.fullmatch(text) else typst_string(text)
-        case f.Operator():
-            return _operator(formula)
         case f.Words(text):
             return f"upright({typst_string(text)})"
         case f.Gap(ems):
             return f"#h({ems:.3f}em)" if ems else ""
-        case f.Row():
-            return _row(f.spread(formula))
         case f.Fraction(numerator, denominator):
             return f"frac({_argument(numerator)}, {_argument(denominator)})"
         case f.Root(body):
@@ -67,8 +65,16 @@ def _sign(text: str) -> str:
     return f"\\{text}" if text and (text.isascii() or text in _BRACKETS) else text
 
 
-def _operator(operator: f.Operator) -> str:
-    text, role = operator.text, operator.role
+@lru_cache(maxsize=4096)
+def _letters(text: str, face: f.Face) -> str:
+    if text in _GREEK_LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
+        return text if face == "italic" else _FACES[face].format(text)
+    return _FACES[face].format(typst_string(text))
+
+
+@lru_cache(maxsize=1024)
+def _operator(text: str, role: f.Role) -> str:
+    operator = f.Operator(text, role)
     if role == "function":
         return f"op({typst_string(text)}{', limits: #true' if takes_limits(operator) else ''})"
     if text.endswith(STRIKE):
@@ -87,14 +93,15 @@ def _row(items: list[f.Formula]) -> str:
         if not isinstance(item, f.Gap):
             break
     parts = [part for part in parts if part]
-    return "".join(parts[:1]) + "".join(_joint(*pair) + pair[1] for pair in pairwise(parts))
+    return "".join([*parts[:1], *map(_after, parts, parts[1:])])
 
 
-def _joint(before: str, after: str) -> str:
+@lru_cache(maxsize=4096)
+def _after(before: str, part: str) -> str:
     """Typst prints a space that stands next to a string, and ignores any other."""
-    if not (_STRING.match(before) or _STRING.match(after)):
-        return " "
-    return "#h(0em)" if before[-1].isalnum() else ""
+    if not (_STRING.match(before) or _STRING.match(part)):
+        return " " + part
+    return "#h(0em)" + part if before[-1].isalnum() else part
 
 
 def _fenced(opening: str, body: f.Formula, closing: str) -> str:
@@ -102,8 +109,8 @@ def _fenced(opening: str, body: f.Formula, closing: str) -> str:
     inside = _grid(body, "left") if is_cases and isinstance(body, f.Grid) else to_typst(body)
     if f.is_tall(body):
         return f"lr({_sign(opening)} {inside} {_sign(closing)})"
-    left = _operator(f.Operator(opening, "opening")) if opening else ""
-    right = _operator(f.Operator(closing, "closing")) if closing else ""
+    left = _operator(opening, "opening") if opening else ""
+    right = _operator(closing, "closing") if closing else ""
     return f"{left} {inside} {right}"
 
 

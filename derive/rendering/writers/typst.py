@@ -3,7 +3,7 @@
 from functools import cache
 
 from derive.notation.escaping import typst_string
-from derive.notation.formulas import Formula, Numeral
+from derive.notation.formulas import Formula, Letters, Numeral, Words
 from derive.notation.targets import to_typst
 from derive.rendering.blocks import Document
 from derive.rendering.inlines import LineBreak, Text
@@ -37,8 +37,8 @@ class _TypstWriter(PrintWriter):
         if isinstance(run, Text):
             return "#" + _styled(run)
         if isinstance(run, InlineMath):
-            if isinstance(run.formula, Numeral) and run.scale == 1:
-                return "#" + typst_string(run.formula.text)  # looks the same, and is quicker
+            if run.scale == 1 and (text := _upright_text(run.formula)):
+                return "#" + typst_string(text)  # looks the same, and is quicker
             math = to_typst(run.formula).strip()
             math = f"#box(inset: (y: 2.5pt), $display({math})$)" if run.display else f"${math}$"
             return math if run.scale == 1 else f"#shrunk({number(run.scale, 3)})[{math}]"
@@ -46,6 +46,12 @@ class _TypstWriter(PrintWriter):
             return "#linebreak()"
         # Typst leaves no space before a sign that starts a formula.
         return "#box(width: 0.22em)" if run.in_formula else "#box()"
+
+
+def _upright_text(formula: Formula) -> str | None:
+    if isinstance(formula, Letters):
+        return formula.text if formula.face == "upright" else None
+    return formula.text if isinstance(formula, Numeral | Words) else None
 
 
 def _styled(text: Text) -> str:

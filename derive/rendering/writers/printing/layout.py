@@ -105,9 +105,8 @@ def _place(block: b.Block, area: Area) -> Iterator[Placed]:
 
 
 def _note(note: str, area: Area) -> tuple[p.Prose, float]:
-    measured = Measured(_plain(note))
-    width = min(measured.ems * p.TABLE_SIZE + 14, 0.4 * area.width) if measured.runs else 0
-    return measured.unbroken(), width
+    text = Measured(_plain(note)).unbroken(p.TABLE_SIZE)
+    return text, min(text.width + 14, 0.4 * area.width) if text else 0
 
 
 def _headline(heading: b.Heading, area: Area) -> Placed:

@@ -11,7 +11,14 @@ from derive.notation import measure
 from derive.notation.breaking import break_inline
 from derive.notation.formulas import Fenced, Formula, Fraction, Row, Words
 from derive.rendering.inlines import Line, LineBreak, Math, Text
-from derive.rendering.writers.printing.placed import LEADING, InlineMath, Prose, Run, Seam
+from derive.rendering.writers.printing.placed import (
+    BODY_SIZE,
+    LEADING,
+    InlineMath,
+    Prose,
+    Run,
+    Seam,
+)
 
 CODE_EMS = 0.53
 SAFETY = 0.96  # the share of a width that an estimate may fill
@@ -87,8 +94,9 @@ class Measured:
         height = (self.depth + (lines - 1) * LEADING) * size
         return Prose(_with_seams(runs, ems), height, min(width, self.ems * size))
 
-    def unbroken(self) -> Prose:
-        return Prose(tuple(Text(" ") if isinstance(r, LineBreak) else r for r, _ in self.runs))
+    def unbroken(self, size: float = BODY_SIZE) -> Prose:
+        runs = tuple(Text(" ") if isinstance(run, LineBreak) else run for run, _ in self.runs)
+        return Prose(runs, width=sum(ems for _, ems in self.runs) * size)
 
 
 def _has_fraction(formula: Formula) -> bool:
