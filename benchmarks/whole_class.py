@@ -36,7 +36,8 @@ def build(students: int, engine: str, folder: Path) -> tuple[float, float]:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.1)
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0.5)
     assert process.returncode == 0
     return time.perf_counter() - start, peak / 1e6
 

@@ -6,10 +6,12 @@ import warnings
 
 from derive.cli.app import app
 from derive.errors import InputError, InputWarning
+from derive.publishing.workers import collect_garbage_rarely
 
 
 def main() -> None:
     """Exit status: 0 fine, 1 `check` found a mistake, 2 bad input."""
+    collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not

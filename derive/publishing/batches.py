@@ -13,7 +13,6 @@ from derive.assignments.key import Cover, Key, KeyVariant
 from derive.assignments.roster import Student, file_stem
 from derive.errors import InputWarning
 from derive.publishing.folders import stage
-from derive.publishing.workers import rare_garbage_collection
 from derive.reading.places import Data, Place
 from derive.rendering.blocks import Document
 from derive.rendering.engines import Choice, Wish, typeset
@@ -54,7 +53,6 @@ class Printed:
     verified: int  # steps of its solutions
 
 
-@rare_garbage_collection()
 def print_batch(batch: Batch) -> list[Printed]:
     press, source = batch.press, batch.source
     cover = press.cover

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 from derive.assignments.file import Assignment, read_assignment
@@ -23,7 +24,7 @@ from derive.publishing.batches import (
 from derive.publishing.folders import stage, staging
 from derive.publishing.workers import cores, run_all
 from derive.reading.places import Place
-from derive.rendering.engines import Wish, make_pdfs, merge_pdfs
+from derive.rendering.engines import Wish, choose_engine, make_pdfs, merge_pdfs
 from derive.rendering.key_pages import key_documents
 from derive.rendering.templating import Theme, theme_beside
 from derive.rendering.writers.latex import logo_name
@@ -134,11 +135,15 @@ def _students(
 
 
 def _batches(press: Press, source: Assignment | Key, students: Sequence[Student]) -> list[Batch]:
-    groups = (students[at : at + _BATCH_SIZE] for at in range(0, len(students), _BATCH_SIZE))
-    return [
-        Batch(press, source.of([s.id for s in group]) if isinstance(source, Key) else source, group)
-        for group in groups
-    ]
+    # Typst costs nothing to start, so its last batches shrink, and the cores finish together.
+    tapers = len(students) > _BATCH_SIZE and choose_engine(press.engine, ()).name == "typst"
+    batches = []
+    while students:
+        size = min(_BATCH_SIZE, ceil(len(students) / 5)) if tapers else _BATCH_SIZE
+        group, students = students[:size], students[size:]
+        own = source.of([student.id for student in group]) if isinstance(source, Key) else source
+        batches.append(Batch(press, own, group))
+    return batches
 
 
 def _theme(cover: Cover, beside: Path, staged: Path) -> Theme:

@@ -4,9 +4,8 @@ import gc
 import os
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -36,7 +35,7 @@ def run_all(
     from loky import ProcessPoolExecutor
 
     others = min(jobs, len(tasks)) - 1
-    pool = ProcessPoolExecutor(others)
+    pool = ProcessPoolExecutor(others, initializer=collect_garbage_rarely)
     waiting = deque(tasks)
     finished: SimpleQueue[Future[tuple[_Result, list[str]]]] = SimpleQueue()
 
@@ -72,15 +71,9 @@ def _next_of(waiting: deque[_Task]) -> list[_Task]:
         return []
 
 
-@contextmanager
-def rare_garbage_collection() -> Iterator[None]:
-    """A batch makes millions of small objects and few cycles; looking for those takes a tenth."""
-    usual = gc.get_threshold()
+def collect_garbage_rarely() -> None:
+    """For a process of our own. It makes millions of objects and few cycles, and saves a tenth."""
     gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _with_warnings(result: _Result, messages: list[str]) -> _Result:
