@@ -18,9 +18,10 @@ from derive.reading.schemas import Section
 
 _Found = TypeVar("_Found")
 
-# In twentieths: the range of a variable's chance when none of its causes is at work.
-_BASE_RATES = {"rare": (1, 6), "even": (7, 13), "common": (14, 19)}
-_LEAST_SPREAD = 6  # between a table's lowest and highest entry
+# In percent: the range of a variable's chance when none of its causes is at work.
+_BASE_RATES = {"rare": (5, 30), "even": (30, 70), "common": (70, 95)}
+_LEAST_SPREAD = 30  # between a table's lowest and highest entry
+_LEAST_GAP = 10  # between those and its other entries
 _TABLES_TRIED = 4
 
 
@@ -88,9 +89,17 @@ class Scene:
     def bare_model(self) -> dict[str, object]:
         return self._model(dict.fromkeys(self.names))
 
-    def model(self, chance: Chance, tables: Mapping[str, object] = {}) -> dict[str, object]:
-        """The network with fresh numbers, but for the tables given here, such as a prior "p"."""
-        return self._model({n: tables.get(n) or self._table(n, chance) for n in self.names})
+    def model(
+        self, chance: Chance, tables: Mapping[str, object] = {}, *, tenths: bool = False
+    ) -> dict[str, object]:
+        """The network with fresh numbers, but for the tables given here, such as a prior "p".
+
+        Entries are multiples of 0.05, or `tenths`, which keep a long product short.
+        """
+        percents = range(10, 100, 10) if tenths else range(5, 100, 5)
+        return self._model(
+            {name: tables.get(name) or self._table(name, percents, chance) for name in self.names}
+        )
 
     def _model(self, tables: Mapping[str, object]) -> dict[str, object]:
         variables = {
@@ -99,28 +108,31 @@ class Scene:
         }
         return {"kind": "bayes-net", "variables": variables}
 
-    def _table(self, name: str, chance: Chance) -> object:
-        """Multiples of 0.05. Each cause moves the chance its own way, whatever the other does."""
+    def _table(self, name: str, percents: range, chance: Chance) -> object:
+        """Each cause moves the chance its own way, whatever the other does."""
         node, parents = self._story.variables[name], self.parents[name]
         low, high = _BASE_RATES[node.rate]
         if not parents:
-            return _decimal(chance.choice([n for n in range(low, high + 1) if n != 10]))
+            # A prior near one half would hardly show whether a student had used it.
+            priors = [n for n in percents if low <= n <= high and abs(n - 50) > 10]
+            return _decimal(chance.choice(priors))
         rows = list(product((True, False), repeat=len(parents)))
         favourable = [
             [state == self.raises(parent, name) for parent, state in zip(parents, row, strict=True)]
             for row in rows
         ]
         # Of a few clear tables, the one that is nearest the story's rate with no cause at work.
-        tables = [_monotone(favourable, chance) for _ in range(_TABLES_TRIED)]
+        tables = [_monotone(favourable, percents, chance) for _ in range(_TABLES_TRIED)]
         best = min(tables, key=lambda table: max(0, low - table[-1], table[-1] - high))
         return dict(zip(rows, map(_decimal, best), strict=True))
 
 
-def _monotone(favourable: Sequence[Sequence[bool]], chance: Chance) -> list[int]:
-    """Twentieths for each row: the more of its causes favour the variable, the higher."""
-    lowest = chance.integer(1, 19 - _LEAST_SPREAD)
-    highest = chance.integer(lowest + _LEAST_SPREAD, 19)
-    middle = chance.sample(range(lowest + 2, highest - 1), len(favourable) - 2)
+def _monotone(favourable: Sequence[Sequence[bool]], percents: range, chance: Chance) -> list[int]:
+    """One of the percents for each row: the more of its causes favour the variable, the higher."""
+    lowest = chance.choice([n for n in percents if n + _LEAST_SPREAD <= percents[-1]])
+    highest = chance.choice([n for n in percents if n >= lowest + _LEAST_SPREAD])
+    between = [n for n in percents if lowest + _LEAST_GAP <= n <= highest - _LEAST_GAP]
+    middle = chance.sample(between, len(favourable) - 2)
     return [highest if all(row) else middle.pop() if any(row) else lowest for row in favourable]
 
 
@@ -129,8 +141,8 @@ def _listed(phrases: Sequence[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _decimal(twentieths: int) -> float:
-    return float(Fraction(twentieths, 20))  # it prints as its exact decimal
+def _decimal(percent: int) -> float:
+    return float(Fraction(percent, 100))  # it prints as its exact decimal
 
 
 @cache

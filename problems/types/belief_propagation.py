@@ -43,7 +43,7 @@ def _polytree(draw: Draw) -> Problem:
         ),
         Part(f"marginals(| {events(evidence)})", hint=ALL_MESSAGES, weight=4),
     ]
-    return Problem(scene.model(draw), parts, scene.title, scene.text)
+    return Problem(scene.model(draw, tenths=True), parts, scene.title, scene.text)
 
 
 def _tree(draw: Draw) -> Problem:

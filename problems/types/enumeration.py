@@ -33,4 +33,4 @@ def sample(draw: Draw) -> Problem:
             weight=3,
         ),
     ]
-    return Problem(scene.model(draw), parts, scene.title, scene.text)
+    return Problem(scene.model(draw, tenths=size > 3), parts, scene.title, scene.text)

@@ -19,4 +19,4 @@ def sample(draw: Draw) -> Problem:
         rest = {name: holds for name, holds in second.items() if name != unknown}
         text = f"Now suppose that we do not know whether {scene.clause(unknown)}."
         parts.append(Part(f"P({events(rest)})", text, weight=2))
-    return Problem(scene.model(draw), parts, scene.title, scene.text)
+    return Problem(scene.model(draw, tenths=size > 4), parts, scene.title, scene.text)

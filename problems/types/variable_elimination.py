@@ -28,4 +28,5 @@ def sample(draw: Draw) -> Problem:
         order=question.hidden,
         weight=4,
     )
-    return Problem(scene.model(draw), [Part("factorization"), posterior], scene.title, scene.text)
+    model = scene.model(draw, tenths=size > 4)
+    return Problem(model, [Part("factorization"), posterior], scene.title, scene.text)
