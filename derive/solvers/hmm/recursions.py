@@ -18,8 +18,8 @@ from derive.solvers.markov_chain.setting import Setting, setting_for, timing
 from derive.solvers.markov_chain.slips import MOST_STEPS, transposed
 from derive.solvers.markov_chain.sweeps import (
     Values,
-    backward_step,
-    forward_step,
+    backward_steps,
+    forward_steps,
     indexed,
     summary,
     swept,
@@ -42,7 +42,7 @@ _VALUES: dict[str, Callable[[Chain, Assignment, int], dict[str, Exact]]] = {
 def forward(hmm: Hmm, question: Question, options: Options) -> Derivation:
     setting, time = _read(hmm, question, options)
     sweep = swept(setting.trellis, setting.trellis.forward(time))
-    steps = [forward_step(setting, sweep)]
+    steps = forward_steps(setting, sweep)
     return _derivation(setting, "alpha", time, steps, setting.trellis.nonzero(sweep.last))
 
 
@@ -50,7 +50,7 @@ def forward(hmm: Hmm, question: Question, options: Options) -> Derivation:
 def backward(hmm: Hmm, question: Question, options: Options) -> Derivation:
     setting, time = _read(hmm, question, options)
     sweep = swept(setting.trellis, setting.trellis.backward(time))
-    steps = [backward_step(setting, sweep, hmm.states)]
+    steps = backward_steps(setting, sweep, hmm.states)
     return _derivation(setting, "beta", time, steps, setting.trellis.nonzero(sweep.last))
 
 
@@ -98,13 +98,14 @@ def _derivation(
                 "hmm/recursions.result",
                 letter=letter,
                 lines=lines,
-                time=time,
                 answer=_shaped(setting, values),
             ),
         ),
         (
             *timing(chain, uses_initial=letter != "beta"),
-            step(f"hmm/conventions.{letter}", first=first),
+            step(
+                f"hmm/conventions.{letter}", first=first, summed=chain.time_of(first) > chain.start
+            ),
         ),
         partial(_slips, setting, letter, time),
     )

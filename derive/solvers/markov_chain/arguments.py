@@ -8,12 +8,10 @@ from derive.models.hmm import Hmm
 from derive.models.markov_chain import Chain
 from derive.models.markov_chain.chain import MOST_STEPS
 from derive.models.naming import state_of
-from derive.solvers.derivation import step
 from derive.solvers.questions import Item, Question
 from derive.solvers.registry import misshapen
 
 CHAINS = (Chain, Hmm)
-ROWS = step("markov_chain/conventions.rows")
 
 
 def lone_argument(chain: Chain, question: Question, given: bool = False) -> str:

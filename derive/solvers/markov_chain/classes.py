@@ -9,7 +9,7 @@ from derive.exact.expressions import Arrows, Members, State
 from derive.models.markov_chain import Chain
 from derive.models.markov_chain.structure import StateClass, arrows, classes
 from derive.solvers.derivation import Derivation, step
-from derive.solvers.markov_chain.arguments import CHAINS, ROWS
+from derive.solvers.markov_chain.arguments import CHAINS
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers, refuse_method
 
@@ -44,7 +44,7 @@ def communicating_classes(chain: Chain, question: Question, options: Options) ->
             step("markov_chain/classes.reasons", classes=reasons),
             step("markov_chain/classes.result", classes=reasons, answer=answer),
         ),
-        (ROWS, step("markov_chain/conventions.period")),
+        (step("markov_chain/conventions.period"),),
     )
 
 

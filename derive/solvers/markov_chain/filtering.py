@@ -7,6 +7,7 @@ import sympy
 from derive.exact.events import Assignment, Event
 from derive.exact.expressions import Frac, Node, Prob, add, equation, mul
 from derive.exact.values import ZERO, Exact, tidy
+from derive.models.hmm import Hmm
 from derive.models.markov_chain.trellis import Column
 from derive.solvers.derivation import Step, step
 from derive.solvers.markov_chain.setting import Setting
@@ -52,7 +53,7 @@ def _steps(setting: Setting, shown: Mapping[int, Values]) -> Iterator[Step]:
     chain = setting.chain
     first, *times = shown
     belief = {setting.origin[1]: sympy.S.One} if setting.origin else chain.opening
-    if not setting.origin:
+    if not (setting.origin or times or setting.later):
         start = [
             equation(Prob((setting.at(first, s),)), setting.value(p)) for s, p in belief.items()
         ]
@@ -96,7 +97,7 @@ def _prediction(setting: Setting, time: int, before: Values, after: Values, spel
         lines=lines,
         row=setting.base[-1] if setting.origin and time == setting.origin[0] + 1 else None,
         explained=spelt,
-        observes=bool(setting.later),
+        observes=isinstance(setting.chain, Hmm),
     )
 
 

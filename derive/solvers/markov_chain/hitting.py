@@ -11,14 +11,15 @@ from derive.models.markov_chain import Chain
 from derive.models.markov_chain.long_run import hitting_probabilities, hitting_times
 from derive.models.markov_chain.structure import arrows, leading_to
 from derive.solvers.derivation import Derivation, Step, step
-from derive.solvers.markov_chain.arguments import CHAINS, ROWS, states_in
+from derive.solvers.markov_chain.arguments import CHAINS, states_in
 from derive.solvers.markov_chain.classes import route
 from derive.solvers.markov_chain.systems import CONSTANT, MOST_EQUATIONS_SHOWN, System
 from derive.solvers.mistakes import Mistake, Slip
+from derive.solvers.posteriors import is_short
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers, misshapen, refuse_method
 
-_CONVENTIONS = (ROWS, step("markov_chain/conventions.hitting"))
+_CONVENTIONS = (step("markov_chain/conventions.hitting"),)
 
 
 @answers("reach(a, b | s)", *CHAINS)
@@ -26,7 +27,7 @@ def reach(chain: Chain, question: Question, options: Options) -> Derivation:
     targets, start = _read(chain, question, options)
     chances = hitting_probabilities(chain, targets)
     visited = _visited(chain, targets, start)
-    hopeless = [state for state in visited if chances[state] == 0]
+    hopeless = [state for state in chain.states if state in visited and chances[state] == 0]
     facts = {"targets": list(map(State, targets)), "start": State(start)}
     steps = (
         step(
@@ -98,9 +99,12 @@ def _read(chain: Chain, question: Question, options: Options) -> tuple[tuple[str
 
 
 def _visited(chain: Chain, targets: Collection[str], start: str) -> list[str]:
-    """The states that can come up on the way; no other needs an equation."""
-    seen = networkx.descendants(arrows(chain, stopped=targets), start) | {start}
-    return [state for state in chain.states if state in seen]
+    """The states that can come up on the way; no other needs an equation.
+
+    The farthest come first. Eliminating in this order ends at the start, with the answer.
+    """
+    away = networkx.single_source_shortest_path_length(arrows(chain, stopped=targets), start)
+    return sorted((state for state in chain.states if state in away), key=lambda s: -away[s])
 
 
 def _h(state: str) -> Named:
@@ -117,7 +121,7 @@ def _first_steps(
     if not unknown:
         return []
     if len(unknown) > MOST_EQUATIONS_SHOWN:
-        return [step("markov_chain/hitting.summary", count=len(unknown))]
+        return [step("markov_chain/hitting.summary")]
     cost = {CONSTANT: ONE} if counting else {}
     whole = System("h", {s: cost | dict(chain.transition[s]) for s in unknown}, chain.decimal)
     rows = {}
@@ -134,10 +138,10 @@ def _first_steps(
         equation(_h(s), whole.written(whole.rows[s]), reduced.written(rows[s])) for s in unknown
     ]
     steps = [step("markov_chain/hitting.first_step", lines=lines, counting=counting)]
-    if not reduced.is_small:
-        return [*steps, step("markov_chain/hitting.summary", count=len(unknown))]
-    down, up = reduced.substitution({state: {CONSTANT: values[state]} for state in unknown})
-    return [*steps, step("markov_chain/hitting.solve", down=down, up=up)]
+    if not (reduced.is_small and all(is_short(values[state]) for state in unknown)):
+        return [*steps, step("markov_chain/hitting.summary")]
+    down, _ = reduced.elimination()
+    return [*steps, step("markov_chain/hitting.solve", lines=down)]
 
 
 def _result(

@@ -9,9 +9,9 @@ from derive.models.markov_chain.long_run import hitting_probabilities
 from derive.models.markov_chain.structure import closed_classes
 from derive.models.markov_chain.trellis import Trellis
 from derive.solvers.derivation import Derivation, Step, step
-from derive.solvers.markov_chain.arguments import CHAINS, ROWS
+from derive.solvers.markov_chain.arguments import CHAINS
 from derive.solvers.markov_chain.classes import members
-from derive.solvers.markov_chain.powers import matrix_facts
+from derive.solvers.markov_chain.powers import ROWS, matrix_facts
 from derive.solvers.markov_chain.stationary import on_each_class
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers, refuse_method
@@ -49,7 +49,9 @@ def _converging(chain: Chain) -> list[Step]:
     for share, chance in zip(shares, chances, strict=True):
         for source in chain.states:
             table[source] |= {target: tidy(chance[source] * p) for target, p in share.items()}
-    steps.insert(1, step("markov_chain/limit.aperiodic", count=len(shares)))
+    loops = [next((s for s in share if s in chain.transition[s]), None) for share in shares]
+    staying = [State(state) for state in loops if state] if all(loops) else []
+    steps.append(step("markov_chain/limit.aperiodic", count=len(shares), staying=staying))
     if len(shares) > 1 and transient:
         rows = [
             [State(s), *(Value(chance[s], chain.decimal) for chance in chances)] for s in transient
@@ -82,5 +84,7 @@ def _plot(chain: Chain, start: str, levels: Mapping[str, Exact] | None) -> list[
         if len(rows) > PLOTTED_STEPS[0] + 4 * (levels is None) and settled:
             break
     curves = [(s, [[(n, row[s]) for n, row in enumerate(rows)]]) for s in chain.states]
-    heights = sorted({level for level in (levels or {}).values() if level != 0})
+    heights = (
+        [levels[state] for state in chain.states] if levels else []
+    )  # each in its curve's color
     return [step("markov_chain/limit.plot", start=State(start), curves=curves, levels=heights)]

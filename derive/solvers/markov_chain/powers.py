@@ -16,7 +16,6 @@ from derive.models.markov_chain.trellis import Trellis
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.markov_chain.arguments import (
     CHAINS,
-    ROWS,
     count_in,
     lone_argument,
 )
@@ -29,6 +28,8 @@ from derive.solvers.registry import Options, answers, refuse_method
 MOST_COLUMNS = 8  # a wider matrix is listed entry by entry
 MOST_ENTRIES_LISTED = 150
 HIGHEST_POWER_WORKED = 16
+
+ROWS = step("markov_chain/conventions.rows")
 
 Table: TypeAlias = Mapping[str, Mapping[str, Exact]]
 

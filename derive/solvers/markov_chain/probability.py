@@ -8,7 +8,7 @@ import sympy
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable
-from derive.exact.expressions import Frac, Node, add, equation, mul
+from derive.exact.expressions import Frac, Node, Prob, add, equation, mul
 from derive.exact.values import ZERO, Exact, tidy
 from derive.models.factors import size_of
 from derive.models.markov_chain import Chain
@@ -27,13 +27,13 @@ from derive.solvers.markov_chain.slips import probability_slips
 from derive.solvers.markov_chain.sweeps import (
     MOST_STATES_SHOWN,
     backward_namer,
-    backward_step,
+    backward_steps,
     forward_namer,
-    forward_step,
+    forward_steps,
     swept,
 )
 from derive.solvers.posteriors import ByCase, answer_kind, approximately, conclusion, is_short
-from derive.solvers.queries import read_query
+from derive.solvers.queries import Query, read_query
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers, questions_about
 
@@ -70,7 +70,7 @@ def likelihood(setting: Setting, spelt: bool = True) -> tuple[list[Step], Exact]
         line = approximately(left, total, setting.chain.decimal)
     else:
         line = equation(left, *_summed_up(setting, sweep.shown[trellis.last]), setting.value(total))
-    return [forward_step(setting, sweep, spelt), step("hmm/recursions.total", total=line)], total
+    return [*forward_steps(setting, sweep, spelt), step("hmm/recursions.total", total=line)], total
 
 
 def _steps(setting: Setting) -> list[Step]:
@@ -83,7 +83,7 @@ def _steps(setting: Setting) -> list[Step]:
     if chain.order == 1 and not others and past_only:
         return _filtering(setting, target)
     if chain.order == 1 and not others and chain.is_state(target):
-        return _smoothing(setting, target)
+        return _looking_back(setting) or _smoothing(setting, target)
     return _ratio(setting) if setting.later or query.free else _likelihood(setting)
 
 
@@ -135,6 +135,35 @@ def _filtering(setting: Setting, target: Variable) -> list[Step]:
     ]
 
 
+def _looking_back(setting: Setting) -> list[Step] | None:
+    """One state, given one later state and nothing else: Bayes' rule on steps forward."""
+    chain, query = setting.chain, setting.query
+    if setting.origin or query.free or len(query.evidence) > 1:
+        return None
+    (early,), (late,) = query.targets, query.evidence
+    if not chain.is_state(late.variable):
+        return None
+    time = chain.time_of(late.variable)
+    below, _ = filtered(setting_for(chain, Query((late,))), time)
+    prior, total = chain.probability(query.fixed), chain.probability(query.observed)
+    if prior == 0:
+        return None
+    above, _ = filtered(setting_for(chain, Query((late,), (early,))), time)
+    joint = chain.probability({**query.fixed, **query.observed})
+    onward, term = tidy(joint / prior), Prob((late,), (early,))
+    working: list[Node] = [Frac(mul([Prob((early,)), term]), Prob((late,)))]
+    if all(map(is_short, (prior, onward, total))):
+        working.append(Frac(mul(map(setting.value, (prior, onward))), setting.value(total)))
+    values = {tuple(query.fixed.values()): tidy(joint / total)}
+    return [
+        step("markov_chain/probability.looking_back", onward=term),
+        *above,
+        step("markov_chain/probability.overall", evidence=Prob((late,))),
+        *below,
+        conclusion(query, values, chain.decimal, lambda _: working),
+    ]
+
+
 def _smoothing(setting: Setting, target: Variable) -> list[Step]:
     chain, trellis, time = setting.chain, setting.trellis, setting.chain.time_of(target)
     forward, backward = (
@@ -168,8 +197,8 @@ def _smoothing(setting: Setting, target: Variable) -> list[Step]:
     }
     return [
         step("hmm/recursions.smoothing", variable=target),
-        forward_step(setting, forward),
-        backward_step(setting, backward, alphas),
+        *forward_steps(setting, forward),
+        *backward_steps(setting, backward, alphas),
         step("hmm/recursions.combine", lines=lines),
         _divided(setting, by_value, total, short),
     ]
@@ -182,7 +211,7 @@ def _likelihood(setting: Setting) -> list[Step]:
     working = _summed_up(both, sweep.shown[sweep.last.time]) if sweep.shown else []
     values = {tuple(query.fixed.values()): both.trellis.summed(sweep.last)}
     return [
-        forward_step(both, sweep),
+        *forward_steps(both, sweep),
         step("hmm/recursions.total", total=None),
         conclusion(query, values, setting.chain.decimal, lambda _: working),
     ]

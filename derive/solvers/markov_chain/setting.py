@@ -12,7 +12,6 @@ from derive.models.markov_chain import Chain, WordChain
 from derive.models.markov_chain.trellis import Trellis, supports
 from derive.models.markov_chain.words import START
 from derive.solvers.derivation import Step, step
-from derive.solvers.markov_chain.arguments import ROWS
 from derive.solvers.queries import Query, impossible
 
 LONGEST_RUN_SPELT = 20  # a longer run of evidence is e_{1:1000}
@@ -137,7 +136,7 @@ def timing(chain: Chain, uses_initial: bool) -> tuple[Step, ...]:
     if isinstance(chain, WordChain):
         return (step("markov_chain/conventions.words", order=chain.order, first=first[0]),)
     start = step("markov_chain/conventions.start", first=first[0], observation=first[1:])
-    return (ROWS, start) if uses_initial else (ROWS,)
+    return (start,) if uses_initial else ()
 
 
 def setting_for(chain: Chain, query: Query) -> Setting:

@@ -23,7 +23,7 @@ from derive.models.markov_chain import Chain
 from derive.models.markov_chain.long_run import stationary_on
 from derive.models.markov_chain.structure import classes, closed_classes
 from derive.solvers.derivation import Derivation, Step, step
-from derive.solvers.markov_chain.arguments import CHAINS, ROWS, states_in
+from derive.solvers.markov_chain.arguments import CHAINS, states_in
 from derive.solvers.markov_chain.classes import members, route
 from derive.solvers.markov_chain.systems import MOST_EQUATIONS_SHOWN, System
 from derive.solvers.mistakes import Mistake, Slip
@@ -50,7 +50,7 @@ def stationary(chain: Chain, question: Question, options: Options) -> Derivation
         step("markov_chain/stationary.ask"),
         "distributions",
         (*steps, last),
-        (ROWS, step("markov_chain/conventions.closed_classes")),
+        (step("markov_chain/conventions.closed_classes"),),
         partial(_slips, chain, len(shares)),
     )
 
@@ -91,7 +91,7 @@ def return_time(chain: Chain, question: Question, options: Options) -> Derivatio
         step("markov_chain/stationary.ask_return", state=State(state)),
         "number",
         tuple(steps),
-        (ROWS, step("markov_chain/conventions.returning")),
+        (step("markov_chain/conventions.returning"),),
     )
 
 

@@ -115,19 +115,28 @@ def forward_lines(
     return lines
 
 
-def forward_step(setting: Setting, sweep: Sweep, spelt: bool = True) -> Step:
+def by_time(rule: str, columns: Sequence[Mapping[str, object]], **facts: object) -> list[Step]:
+    """A step for each time, so that a later part of a problem can point to those that it shares.
+
+    The first goes with the rule's own words.
+    """
+    later = (step("hmm/recursions.times", columns=[column]) for column in columns[1:])
+    return [step(rule, **facts, columns=columns[:1]), *later]
+
+
+def forward_steps(setting: Setting, sweep: Sweep, spelt: bool = True) -> list[Step]:
     name = forward_namer(setting)
     if sweep.shown is None:
-        return summary(setting, "forward", sweep.last.time - setting.trellis.first)
-    return step(
+        return [summary(setting, "forward", sweep.last.time - setting.trellis.first)]
+    return by_time(
         "hmm/recursions.forward",
-        named=setting.is_textbook and bool(setting.later),
-        observes=any(map(setting.observation, sweep.shown)),
-        zeros=any(len(values) < len(setting.chain.states) for values in sweep.shown.values()),
-        columns=[
+        [
             {"time": time, "seen": setting.between(time, time), "lines": lines}
             for time, lines in forward_lines(setting, sweep.shown, name, spelt).items()
         ],
+        named=setting.is_textbook and bool(setting.later),
+        observes=any(map(setting.observation, sweep.shown)),
+        zeros=any(len(values) < len(setting.chain.states) for values in sweep.shown.values()),
     )
 
 
@@ -141,10 +150,10 @@ def backward_namer(setting: Setting) -> Namer:
     )
 
 
-def backward_step(setting: Setting, sweep: Sweep, possible: Iterable[str]) -> Step:
+def backward_steps(setting: Setting, sweep: Sweep, possible: Iterable[str]) -> list[Step]:
     """Works back to the `possible` states of the last column; no other can be conditioned on."""
     if sweep.shown is None:
-        return summary(setting, "backward", setting.trellis.last - sweep.last.time)
+        return [summary(setting, "backward", setting.trellis.last - sweep.last.time)]
     name, chain = backward_namer(setting), setting.chain
     columns, states = [], list(possible)
     for time in sorted(sweep.shown)[:-1]:
@@ -153,7 +162,7 @@ def backward_step(setting: Setting, sweep: Sweep, possible: Iterable[str]) -> St
         states = [s for s in chain.states if any(s in chain.transition[a] for a in states)]
     last = max(sweep.shown)
     ones = [equation(name(last, s), integer(1)) for s in states] if setting.is_textbook else []
-    return step("hmm/recursions.backward", last=last, ones=ones, columns=columns[::-1])
+    return by_time("hmm/recursions.backward", columns[::-1], last=last, ones=ones)
 
 
 def _backward_line(

@@ -56,8 +56,7 @@ class System:
             is_short(v) for row in solution.values() for v in row.values()
         ):
             return [], []
-        isolated: dict[str, Sum] = {}
-        down = [line for state in self.rows for line in self._isolate(state, isolated)]
+        down, isolated = self.elimination()
         known = {state: self.written(row) for state, row in solution.items()}
         up = [
             equation(self.name(state), self.written(row, known), known[state])
@@ -65,6 +64,11 @@ class System:
             if row.keys() & isolated.keys()
         ]
         return down, up
+
+    def elimination(self) -> tuple[list[Equation], dict[str, Sum]]:
+        """The lines that put each unknown in terms of the later ones, and what they come to."""
+        isolated: dict[str, Sum] = {}
+        return [line for state in self.rows for line in self._isolate(state, isolated)], isolated
 
     def _isolate(self, state: str, isolated: dict[str, Sum]) -> Iterator[Equation]:
         row, sides = self.rows[state], []

@@ -23,7 +23,8 @@ from derive.solvers.markov_chain.sweeps import (
     Namer,
     Values,
     arrivals,
-    backward_step,
+    backward_steps,
+    by_time,
     emission,
     forward_lines,
     indexed,
@@ -96,16 +97,14 @@ def recursion(
     lines = forward_lines(setting, lead, lead_name)
     lines |= {time: _maxima(setting, shown, time, name) for time in list(shown)[1:]}
     columns = [{"time": t, "seen": setting.between(t, t), "lines": lines[t]} for t in lines]
-    steps = [
-        step(
-            "hmm/viterbi.recursion",
-            letter="delta" if textbook else "m",
-            first=variables[0],
-            observes=any(map(setting.observation, shown)),
-            summed=[chain.state_at(time) for time in lines if time < first],
-            columns=columns,
-        )
-    ]
+    steps = by_time(
+        "hmm/viterbi.recursion",
+        columns,
+        letter="delta" if textbook else "m",
+        first=variables[0],
+        observes=any(map(setting.observation, shown)),
+        summed=[chain.state_at(time) for time in lines if time < first],
+    )
     if (
         len(shown) > 1
         and len(chain.states) <= MOST_STATES_SHOWN
@@ -133,7 +132,7 @@ def _search(setting: Setting, decoder: Decoder, best: Sequence[Assignment]) -> l
     terms: list[Node] = list(map(setting.value, ends.values()))
     if goes_on := last < trellis.last:
         backward = swept(trellis, trellis.backward(last))
-        steps.append(backward_step(setting, backward, ends))
+        steps += backward_steps(setting, backward, ends)
         rest = trellis.values(backward.last)
         terms = [mul([setting.value(p), setting.value(rest[s])]) for s, p in ends.items()]
         if backward.shown is None:

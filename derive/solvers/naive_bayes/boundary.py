@@ -66,7 +66,15 @@ class _Work:
         if not self.readable:
             return polynomial, [], []
         names = [Named(self._letter, (integer(next(self._numbers)),)) for _ in parts]
-        steps = [step("naive_bayes/boundary.formula", pair=pair, name=name, formula=add(formula))]
+        steps = [
+            step(
+                "naive_bayes/boundary.formula",
+                pair=pair,
+                name=name,
+                formula=add(formula),
+                terms=names,
+            )
+        ]
         for index, (feature, part) in enumerate(zip(subjects, parts, strict=True)):
             steps.append(_part_step(feature, index, _defined(names[index], part), pair))
         return polynomial, steps, [add(names)]
@@ -151,9 +159,17 @@ def threshold(model: NaiveBayes, question: Question, options: Options) -> Deriva
     pair = named_pair(model, question)
     known = Query((), observed_features(model, question.given)).observed
     feature = _open_measurement(model, known)
-    work = _Work(model, [feature])
-    name, x = Named(work.total), work.legend[0].symbol
-    polynomial, steps, links = work.derived(pair, name, known)
+    # Measurements get their values last, so that the working is that of the boundary.
+    measured = [f for f in model.features.values() if isinstance(f, Gaussian)]
+    work = _Work(model, measured)
+    symbols = {variable: own[0].symbol for variable, own in work.coordinates.items()}
+    name, x = Named(work.total), symbols[feature.variable]
+    others = {variable: state for variable, state in known.items() if variable not in symbols}
+    polynomial, steps, links = work.derived(pair, name, others)
+    total = equation(name, *links, polynomial.node())
+    given = [f for f in measured if f is not feature]
+    for each in given:
+        polynomial = polynomial.at(symbols[each.variable], each.measurement(known[each.variable]))
     roots = _roots(polynomial, x)
     if not roots:
         raise _no_threshold(polynomial, x, pair)
@@ -161,7 +177,9 @@ def threshold(model: NaiveBayes, question: Question, options: Options) -> Deriva
     numeric = pictures.can_plot(model, [feature]) and all(root.is_number for root in roots)
     last = step(
         "naive_bayes/boundary.threshold",
-        total=equation(name, *links, polynomial.node()),
+        total=total,
+        given=[Event(f.variable, known[f.variable]) for f in given],
+        remaining=polynomial.node(),
         name=name,
         variable=feature.variable,
         square=_completed_square(polynomial, x) if len(roots) == 2 else None,

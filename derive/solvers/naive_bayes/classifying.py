@@ -120,6 +120,9 @@ def _log_equation(
     working: list[Node | Link] = []
     if len(terms) <= scoring.MOST_FACTORS_SHOWN:
         working.append(add(logged(scoring.factor_name(model, t, label), t) for t in terms))
-        working.append(add(logged(term.shown, term) for term in terms))
+        if scoring.has_rounded_factors(terms):
+            working.append(Link("≈", add(logged(scoring.factor_figure(t), t) for t in terms)))
+        else:
+            working.append(add(logged(term.shown, term) for term in terms))
     left = Call("log", (scoring.joint_name(model, query.observed, label),))
     return equation(left, *working, result(value)[-1])

@@ -7,8 +7,19 @@ import sympy
 
 from derive.errors import InputError
 from derive.exact.events import Assignment
-from derive.exact.expressions import Equation, Frac, Link, Node, Prob, Value, add, equation, mul
-from derive.exact.values import ZERO, Exact, tidy
+from derive.exact.expressions import (
+    Equation,
+    Frac,
+    Link,
+    Node,
+    Prob,
+    Value,
+    add,
+    equation,
+    mul,
+    result,
+)
+from derive.exact.values import ZERO, Exact, terminating, tidy
 from derive.models.factors import size_of
 from derive.models.naive_bayes import NaiveBayes
 from derive.solvers.derivation import Step, step
@@ -20,6 +31,7 @@ from derive.solvers.questions import Item
 MOST_CASES = 10_000
 MOST_CASES_WORKED = 8
 HIGHEST_DEGREE_FACTORED = 16
+LARGEST_DENOMINATOR_WORKED = 100_000  # past this, a person adds the scores in decimals
 
 
 def is_plain(values: Iterable[Exact]) -> bool:
@@ -45,6 +57,10 @@ def share(above: Iterable[Exact], scores: Iterable[Exact], reference: Exact) -> 
         return ZERO
     top, bottom = (sympy.Add(*(term / reference for term in terms)) for terms in (above, scores))
     return top / bottom
+
+
+def _decimal(value: Exact) -> Node:
+    return result(value)[-1].right
 
 
 class Conditional:
@@ -149,8 +165,25 @@ class Conditional:
         total = sympy.Add(*self.scores.values())
         return tidy(total) if is_plain(self.scores.values()) else total
 
+    @cached_property
+    def in_decimals(self) -> bool:
+        """Whether the scores are normalized as rounded figures, with the exact value beside."""
+        total = self._total
+        if not (self.classifies and self.observed and total.is_number):
+            return False
+        if len(self.scores) > scoring.MOST_CLASSES_SHOWN:
+            return False
+        if not total.is_Rational or not self._is_short:
+            return True
+        typed = self.model.decimal and terminating(total) is not None
+        return bool(total.q > LARGEST_DENOMINATOR_WORKED) and not typed
+
     def _total_equation(self) -> Equation:
         model, evidence, total = self.model, Prob(self.query.evidence), self._total
+        if self.in_decimals:
+            names = add(scoring.joint_name(model, self.observed, c) for c in self.scores)
+            figures = add(map(_decimal, self.scores.values()))
+            return equation(evidence, names, Link("≈", figures), Link("≈", _decimal(total)))
         links: list[Node | Link] = []
         if len(self.scores) <= scoring.MOST_CLASSES_SHOWN:
             links.append(add(scoring.joint_name(model, self.observed, c) for c in self.scores))
@@ -164,5 +197,10 @@ class Conditional:
         return equation(evidence, *links)
 
     def result(self, case: Assignment, value: Exact) -> Equation:
+        if self.in_decimals and not value.is_Integer:
+            score = self.scores[case[self.model.target]]
+            figures = Link("≈", Frac(_decimal(score), _decimal(self._total)))
+            names = self.working(case)[0]
+            return equation(self.query.posterior(case), names, figures, Link("≈", _decimal(value)))
         ending = scoring.ending(value, self.model.decimal)
         return equation(self.query.posterior(case), *self.working(case), *ending)

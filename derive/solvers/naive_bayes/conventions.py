@@ -54,6 +54,7 @@ def _counting(model: NaiveBayes, training: Training, features: Sequence[Feature]
             if isinstance(part, Categorical)
         ],
         words=any(isinstance(part, Text) for part in paired),
+        only_text=all(isinstance(part, Text) and not part.bernoulli for part in parts),
         prior_smoothed=prior_smoothed if model.prior.estimated else None,
     )
 

@@ -2,21 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from itertools import islice
 
 import sympy
 
 from derive.errors import InputError
 from derive.exact.events import Event, Variable, Word
-from derive.exact.expressions import Add, Frac, Neg, Node, Power, Value, add, integer
+from derive.exact.expressions import (
+    Add,
+    Equation,
+    Frac,
+    Neg,
+    Node,
+    Power,
+    Value,
+    add,
+    equation,
+    integer,
+    result,
+)
 from derive.exact.values import Exact
-from derive.models.naive_bayes import Categorical, Feature, Gaussian, NaiveBayes, Term, Text
+from derive.models.naive_bayes import Categorical, Gaussian, NaiveBayes, Term, Text
 from derive.models.naive_bayes.features import WordCounts
+from derive.models.tallies import Tally
 from derive.models.words import words_in
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.mistakes import Slip
 from derive.solvers.naive_bayes.comparing import refuse_symbols
 from derive.solvers.naive_bayes.conventions import conventions_for
+from derive.solvers.naive_bayes.scoring import factor_name
 from derive.solvers.naive_bayes.slips import miscounted
 from derive.solvers.queries import events_in
 from derive.solvers.questions import Question
@@ -28,16 +42,22 @@ DEFAULT_TOP = 10
 
 _MOMENTS = (" mean", " variance")
 
-# Each quantity's name, with its value in each class.
-_Rows: TypeAlias = dict[str, dict[str, Exact]]
+
+@dataclass(frozen=True)
+class _Row:
+    """One quantity in each class: its value, and the cell that shows where that comes from."""
+
+    heading: object
+    values: dict[str, Exact]
+    cells: list[Node]
 
 
 @dataclass(frozen=True)
 class Moments:
     """One class's row in the working for a Gaussian feature."""
 
+    variable: Variable
     label: str
-    count: int
     mean_working: Node
     variance_working: Node
 
@@ -50,26 +70,39 @@ def estimates(model: NaiveBayes, question: Question, options: Options) -> Deriva
     if model.training is None:
         raise InputError("this model has no 'data', so nothing in it is estimated.")
     asked = events_in(model, question.items)
-    rows: _Rows = {}
-    steps = []
-    for event in asked or [Event(variable) for variable in model.variables]:
-        found, working = _estimated(model, event)
-        rows |= found
-        steps.append(working)
+    events = asked or tuple(Event(variable) for variable in model.variables)
+    rows = {name: row for event in events for name, row in _rows(model, event).items()}
+    values = {name: row.values for name, row in rows.items()}
     single = len(rows) == 1
-    answer = next(iter(rows.values())) if single else rows
-    shown = {
-        name: [Value(value, decimal=name.endswith(_MOMENTS)) for value in values.values()]
-        for name, values in rows.items()
-    }
-    last = step("naive_bayes/estimates.result", rows=shown, classes=model.classes, answer=answer)
+    last = step(
+        "naive_bayes/estimates.result",
+        lines=_lines(model, events[0]) if single else [],
+        rows=[[row.heading, *row.cells] for row in list(rows.values())[:MOST_ROWS_SHOWN]],
+        left_out=max(0, len(rows) - MOST_ROWS_SHOWN),
+        classes=model.classes,
+        has_zero=any(
+            isinstance(term.origin, Tally) and term.value == 0
+            for event in events
+            for terms in _terms(model, event).values()
+            for term in terms
+        ),
+        answer=next(iter(values.values())) if single else values,
+    )
     return Derivation(
-        step("naive_bayes/estimates.ask", subjects=[_subject(model, event) for event in asked]),
+        step("naive_bayes/estimates.ask", subjects=_subjects(model, asked)),
         "numbers" if single else "table",
-        (*steps, last),
-        conventions_for(model, [event.variable for event in asked] or model.variables),
+        (*_methods(model, events), last),
+        conventions_for(model, [event.variable for event in events]),
         lambda: _slips(model, asked[0]) if single else (),
     )
+
+
+def _subjects(model: NaiveBayes, asked: Sequence[Event]) -> list[tuple[str, object]]:
+    """What is asked for, with all the measurements named together."""
+    subjects = [_subject(model, event) for event in asked]
+    measured = [subject for kind, subject in subjects if kind == "moments"]
+    others = [pair for pair in subjects if pair[0] != "moments"]
+    return [*others, ("moments", measured)] if measured else others
 
 
 def _subject(model: NaiveBayes, event: Event) -> tuple[str, object]:
@@ -91,9 +124,13 @@ def _words(feature: Text, event: Event) -> Sequence[str]:
     return words
 
 
-def _terms(model: NaiveBayes, feature: Feature, event: Event) -> dict[str, list[Term]]:
-    """For each row that was asked for, its entry in each class."""
-    name = event.variable.name
+def _terms(model: NaiveBayes, event: Event) -> dict[str, list[Term]]:
+    """For each probability that was asked for, its entry in each class."""
+    name, feature = event.variable.name, model.features.get(event.variable)
+    if feature is None:
+        return {"prior": [model.prior.terms(label, label)[0] for label in model.classes]}
+    if isinstance(feature, Gaussian):
+        return {}
     if isinstance(feature, Text):
         words = _words(feature, event)
         return {f"{name}={w}": [feature.word_term(w, c) for c in model.classes] for w in words}
@@ -101,33 +138,57 @@ def _terms(model: NaiveBayes, feature: Feature, event: Event) -> dict[str, list[
     return {f"{name}={s}": [feature.terms(s, c)[0] for c in model.classes] for s in states}
 
 
-def _estimated(model: NaiveBayes, event: Event) -> tuple[_Rows, Step]:
+def _rows(model: NaiveBayes, event: Event) -> dict[str, _Row]:
     feature = model.features.get(event.variable)
     if isinstance(feature, Gaussian):
-        mean, variance = (event.variable.name + moment for moment in _MOMENTS)
-        rows = {mean: dict(feature.means), variance: dict(feature.variances)}
-        unbiased = bool(model.training and model.training.unbiased)
-        moments = list(_moments(feature, unbiased)) if feature.estimated else []
-        return rows, step("naive_bayes/estimates.moments", feature=feature, rows=moments)
-    if feature is None:
-        terms = {"prior": [model.prior.terms(label, label)[0] for label in model.classes]}
-    else:
-        terms = _terms(model, feature, event)
-    working = step(
-        "naive_bayes/estimates.counts",
-        feature=feature or model.prior,
-        is_prior=feature is None,
-        is_text=isinstance(feature, Text),
-        classes=model.classes,
-        rows=list(terms.values())[:MOST_ROWS_SHOWN],
-        left_out=max(0, len(terms) - MOST_ROWS_SHOWN),
-        has_zero=any(term.value == 0 for row in terms.values() for term in row),
-    )
-    values = {
-        name: {label: term.value for label, term in zip(model.classes, row, strict=True)}
-        for name, row in terms.items()
+        names = (event.variable.name + moment for moment in _MOMENTS)
+        return {
+            name: _Row(name, dict(own), [Value(value, decimal=True) for value in own.values()])
+            for name, own in zip(names, (feature.means, feature.variances), strict=True)
+        }
+    return {
+        name: _Row(
+            terms[0].outcome if feature else name,
+            {label: term.value for label, term in zip(model.classes, terms, strict=True)},
+            [equation(term.working, term.shown) for term in terms],
+        )
+        for name, terms in _terms(model, event).items()
     }
-    return values, working
+
+
+def _lines(model: NaiveBayes, event: Event) -> list[Equation]:
+    """A lone probability in each class, by name."""
+    (terms,) = _terms(model, event).values()
+    return [
+        equation(factor_name(model, term, label), term.working, term.shown, *result(term.value))
+        for label, term in zip(model.classes, terms, strict=True)
+    ]
+
+
+def _methods(model: NaiveBayes, events: Sequence[Event]) -> Iterator[Step]:
+    """How each sort of quantity is estimated, said once."""
+    parts = [model.features.get(event.variable, model.prior) for event in events]
+    if given := [part.variable for part in parts if not part.estimated]:
+        yield step("naive_bayes/estimates.given", variables=list(dict.fromkeys(given)))
+    counted = [
+        (part, term.origin)
+        for part, event in zip(parts, events, strict=True)
+        for term, *_ in list(_terms(model, event).values())[:1]
+        if isinstance(term.origin, Tally)
+    ]
+    if counted:
+        yield step(
+            "naive_bayes/estimates.counts",
+            prior=any(part is model.prior for part, _ in counted),
+            values=any(isinstance(p, Categorical) and p is not model.prior for p, _ in counted),
+            texts=list({p.variable: p for p, _ in counted if isinstance(p, Text)}.values()),
+            smoothed=any(tally.smoothed for _, tally in counted),
+        )
+    if measured := [part for part in parts if isinstance(part, Gaussian) and part.estimated]:
+        unbiased = bool(model.training and model.training.unbiased)
+        rows = (row for feature in measured for row in _moments(feature, unbiased))
+        shown = list(islice(rows, MOST_ROWS_SHOWN))
+        yield step("naive_bayes/estimates.moments", shared=measured[0].shared, rows=shown)
 
 
 def _moments(feature: Gaussian, unbiased: bool) -> Iterator[Moments]:
@@ -145,13 +206,13 @@ def _moments(feature: Gaussian, unbiased: bool) -> Iterator[Moments]:
             spread = add(Power(shown(gap), integer(2)) for gap in gaps[label])
         count: Node = integer(sum(len(gaps[member]) for member in group))
         below = Add((count, Neg(integer(len(group))))) if unbiased else count
-        yield Moments(label, len(own), Frac(total, integer(len(own))), Frac(spread, below))
+        yield Moments(feature.variable, label, Frac(total, integer(len(own))), Frac(spread, below))
 
 
 def _slips(model: NaiveBayes, event: Event) -> Iterator[Slip]:
     feature = model.features.get(event.variable)
     if isinstance(feature, Categorical | Text):
-        (row,) = _terms(model, feature, event).values()
+        (row,) = _terms(model, event).values()
         terms = {label: [term] for label, term in zip(model.classes, row, strict=True)}
         yield from (Slip(mistake, wrong) for mistake, wrong in miscounted(model, terms))
 

@@ -52,6 +52,12 @@ class Polynomial:
     def weight(self, monomial: Exact) -> Exact:
         return self.weights.get(monomial, ZERO)
 
+    def at(self, x: Exact, value: Exact) -> "Polynomial":
+        """With a value in place of one feature."""
+        weights = {m: weight for m, weight in self.weights.items() if m not in (x, x**2)}
+        offset = self.offset + self.weight(x) * value + self.weight(x**2) * value**2
+        return Polynomial(weights, offset, self.odds)
+
     def node(self) -> Node:
         terms = [*(self.weights[x] * x for x in self._monomials), self.offset, self.logarithm]
         return add(Value(term) for term in terms if term != 0)
@@ -65,7 +71,8 @@ class Polynomial:
         nodes: list[Node] = []
         for coefficient, monomial in terms:
             digits = rounded(coefficient)
-            size = mul([Digits(abs(digits)), *monomial])
+            unit = monomial and abs(coefficient) == 1
+            size = mul(monomial if unit else [Digits(abs(digits)), *monomial])
             nodes.append(Neg(size) if digits < 0 else size)
         return add(nodes)
 
@@ -106,9 +113,7 @@ class LogOdds:
         if 0 in (ours, theirs):
             raise InputError("the evidence rules out one of the classes, so there is no threshold.")
         working = (self.name(events_for(known, known)), _log_ratio(Value(ours), Value(theirs)))
-        rest, exponential = (ours / theirs).as_independent(sympy.exp, as_Add=False)
-        offset = sympy.expand_log(sympy.log(exponential), force=True)
-        return Contribution(working, Polynomial(offset=offset, odds=(rest,)))
+        return Contribution(working, Polynomial(odds=(ours / theirs,)))
 
     def feature(self, feature: Feature, coordinates: Sequence[Coordinate]) -> Contribution:
         if isinstance(feature, Gaussian):

@@ -8,7 +8,7 @@ import sympy
 
 from derive.errors import InputError
 from derive.exact.events import events_for
-from derive.exact.expressions import Value
+from derive.exact.expressions import Value, equation
 from derive.exact.values import Exact
 from derive.models.naive_bayes import Gaussian, NaiveBayes, Text
 from derive.solvers.answers import MOST_TIES_LISTED, Answer
@@ -108,7 +108,8 @@ def _conclusion(conditional: Conditional) -> Step:
     model, query, cases = conditional.model, conditional.query, conditional.cases
     values = {tuple(case.values()): conditional.value(case) for case in cases}
     discrete = all(variable.states for variable in query.variables)
-    if discrete and is_plain(conditional.scores.values()) and all(map(is_short, values.values())):
+    plain = is_plain(conditional.scores.values()) and not conditional.in_decimals
+    if discrete and plain and all(map(is_short, values.values())):
         prior = None
         if conditional.classifies and query.evidence:
             prior = by_case([model.target], model.prior.table.entries())
@@ -123,6 +124,11 @@ def _conclusion(conditional: Conditional) -> Step:
     return step(
         "naive_bayes/probability.result",
         results=[conditional.result(case, value) for case, value in shown],
+        exactly=[
+            equation(query.posterior(case), Value(value))
+            for case, value in shown
+            if conditional.in_decimals and is_short(value) and not value.is_Integer
+        ],
         left_out=len(cases) - len(shown),
         rounded=not all(is_short(value) or value.free_symbols for _, value in shown),
         density=any(isinstance(feature, Gaussian) for feature in features),

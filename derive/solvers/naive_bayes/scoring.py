@@ -71,15 +71,27 @@ def written_out(model: NaiveBayes, terms: Sequence[Term], label: str) -> list[No
 
 
 def score_equation(model: NaiveBayes, known: Assignment, label: str) -> Equation:
-    """A product with densities is worked in decimals; its exact value is left to the answer."""
+    """Only the first class has the product in symbols too; it is the same for the others.
+
+    A product with densities is worked in decimals; its exact value is left to the answer.
+    """
     terms = model.score_terms(known, label)
     left, value = joint_name(model, known, label), product_of(terms)
     working = written_out(model, terms, label)
-    if not working or value.free_symbols or not any(isinstance(t.origin, Density) for t in terms):
-        return equation(left, *working, *ending(value, model.decimal))
-    factors = (figure(t.value, True) if isinstance(t.origin, Density) else t.shown for t in terms)
-    numbers = mul(_raised(factor, term) for factor, term in zip(factors, terms, strict=True))
-    return equation(left, working[0], Link("≈", numbers), result(value)[-1])
+    names = working[:1] if label == model.classes[0] else []
+    if not working or not has_rounded_factors(terms):
+        return equation(left, *names, *working[1:], *ending(value, model.decimal))
+    numbers = mul(_raised(factor_figure(term), term) for term in terms)
+    return equation(left, *names, Link("≈", numbers), result(value)[-1])
+
+
+def has_rounded_factors(terms: Sequence[Term]) -> bool:
+    densities = any(isinstance(term.origin, Density) for term in terms)
+    return densities and not any(term.value.free_symbols for term in terms)
+
+
+def factor_figure(term: Term) -> Node:
+    return figure(term.value, True) if isinstance(term.origin, Density) else term.shown
 
 
 def _raised(base: Node, term: Term) -> Node:
