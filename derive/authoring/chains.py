@@ -1,12 +1,18 @@
 """Random chains and HMMs whose numbers can be worked by hand."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from itertools import combinations, pairwise, product
+from typing import TypeAlias
 
 from pydantic import BaseModel
 
 from derive.assignments.problems import Draw
 from derive.authoring.stories import stories
+
+Tenths: TypeAlias = tuple[int, ...]  # a row of probabilities, each times 10
 
 
 class ChainStory(BaseModel):
@@ -26,30 +32,62 @@ class TextStory(BaseModel):
     objects: list[str]
 
 
-def tenths(draw: Draw, count: int, largest: int | None = None) -> list[str]:
-    """A row of positive tenths; the one at `largest` is at least as large as any other."""
-    shares = draw.split(10, count)
-    if largest is not None:
-        shares.insert(largest, shares.pop(shares.index(max(shares))))
-    return [f"0.{share}" for share in shares]
+@cache
+def splits(total: int, count: int) -> list[tuple[int, ...]]:
+    """Every row of `count` positive whole numbers that add up to `total`."""
+    cuts = combinations(range(1, total), count - 1)
+    return [tuple(b - a for a, b in pairwise((0, *cut, total))) for cut in cuts]
 
 
-def fractions(
-    draw: Draw, states: Sequence[str], moves: Sequence[str], wholes: Sequence[int]
-) -> list[Fraction]:
-    """A row of small fractions that are positive for these moves only."""
-    whole = draw.choice([n for n in wholes if n > len(moves)])
-    shares = dict(zip(moves, draw.split(whole, len(moves)), strict=True))
-    return [Fraction(shares.get(state, 0), whole) for state in states]
+def decimals(row: Tenths) -> list[str]:
+    return [f"0.{share}" for share in row]
+
+
+def transition_rows(draw: Draw, size: int, lasting: bool = False) -> list[Tenths]:
+    """No move is as likely as its reverse, so that reading the matrix transposed shows."""
+    rows: list[Tenths] = []
+    for index in range(size):
+        fitting = [
+            row
+            for row in splits(10, size)
+            if row not in rows
+            and (not lasting or row[index] == max(row))
+            and all(row[before] != other[index] for before, other in enumerate(rows))
+        ]
+        rows.append(draw.choice(fitting))
+    return rows
+
+
+def stepped(row: Tenths, transition: Sequence[Tenths]) -> list[int]:
+    """The distribution one step later, in hundredths."""
+    columns = zip(*transition, strict=True)
+    return [sum(p * move for p, move in zip(row, column, strict=True)) for column in columns]
+
+
+def initial_rows(transition: Sequence[Tenths]) -> list[Tenths]:
+    """Those that a step changes, so that being off by one step shows."""
+    rows = splits(10, len(transition))
+    return [row for row in rows if stepped(row, transition) != [10 * p for p in row]]
+
+
+@cache
+def _fraction_rows(count: int, wholes: tuple[int, ...]) -> list[tuple[Fraction, ...]]:
+    rows = (
+        tuple(Fraction(n, whole) for n in row) for whole in wholes for row in splits(whole, count)
+    )
+    return list(dict.fromkeys(rows))
 
 
 def chain_with(
     draw: Draw, moves: Mapping[str, Sequence[str]], wholes: Sequence[int] = (3, 4, 5, 6)
 ) -> dict[str, object]:
     """The model file of a chain with these arrows, and denominators from `wholes`."""
-    states = list(moves)
-    transition = {state: fractions(draw, states, moves[state], wholes) for state in states}
-    return {"kind": "markov-chain", "states": states, "transition": transition}
+    transition = {}
+    for state, targets in moves.items():
+        shares = draw.choice(_fraction_rows(len(targets), tuple(wholes)))
+        row = dict(zip(targets, shares, strict=True))
+        transition[state] = [row.get(target, 0) for target in moves]
+    return {"kind": "markov-chain", "states": list(moves), "transition": transition}
 
 
 def draw_story(draw: Draw, size: int) -> tuple[ChainStory, list[str]]:
@@ -57,33 +95,57 @@ def draw_story(draw: Draw, size: int) -> tuple[ChainStory, list[str]]:
     return story, story.states[:size]
 
 
-def draw_hmm(draw: Draw, size: int, signs: int, start: int) -> tuple[HmmStory, dict[str, object]]:
-    """A story cut to size, and a model in which states last and have typical observations."""
+@dataclass(frozen=True)
+class DrawnHmm:
+    """A story cut to size, with states that last and that have typical observations."""
+
+    title: str
+    setting: str
+    states: list[str]
+    observations: list[str]
+    transition: list[Tenths]
+    emission: list[Tenths]
+
+    def model(self, initial: Tenths, start: int) -> dict[str, object]:
+        return {
+            "kind": "hmm",
+            "states": self.states,
+            "start": start,
+            "initial": decimals(initial),
+            "transition": dict(zip(self.states, map(decimals, self.transition), strict=True)),
+            "observations": self.observations,
+            "emission": dict(zip(self.states, map(decimals, self.emission), strict=True)),
+        }
+
+    def sequences(self, length: int) -> list[tuple[str, ...]]:
+        """Those in which the observations are not all the same."""
+        return [seen for seen in product(self.observations, repeat=length) if len(set(seen)) > 1]
+
+
+def draw_hmm(draw: Draw, size: int, signs: int) -> DrawnHmm:
     story = draw.choice(stories("hmms", HmmStory))
-    states, observations = story.states[:size], story.observations[:signs]
-    emission = [tenths(draw, signs, index if index < signs else None) for index in range(size)]
-    transition = [tenths(draw, size, index) for index in range(size)]
-    for rows in (emission, transition):
-        draw.require(len(set(map(tuple, rows))) == size, "two states have the same row")
-    setting = story.setting + " At time $t$, the hidden state is $X_t$ and the observation $E_t$."
-    model: dict[str, object] = {
-        "kind": "hmm",
-        "states": states,
-        "start": start,
-        "initial": tenths(draw, size),
-        "transition": dict(zip(states, transition, strict=True)),
-        "observations": observations,
-        "emission": dict(zip(states, emission, strict=True)),
-    }
-    return HmmStory(
-        title=story.title, setting=setting, states=states, observations=observations
-    ), model
+    return DrawnHmm(
+        story.title,
+        story.setting + " At time $t$, the hidden state is $X_t$ and the observation $E_t$.",
+        story.states[:size],
+        story.observations[:signs],
+        transition_rows(draw, size, lasting=True),
+        _emission_rows(draw, size, signs),
+    )
 
 
-def draw_observations(draw: Draw, story: HmmStory, count: int) -> list[str]:
-    seen = [draw.choice(story.observations) for _ in range(count)]
-    draw.require(len(set(seen)) > 1, "every observation is the same")
-    return seen
+def _emission_rows(draw: Draw, size: int, signs: int) -> list[Tenths]:
+    """Every observation tells the first state from the others, so that none can be left out."""
+    rows: list[Tenths] = []
+    for index in range(size):
+        fitting = [
+            row
+            for row in splits(10, signs)
+            if row[index] > sorted(row)[-2]
+            and all(p != q for first in rows[:1] for p, q in zip(row, first, strict=True))
+        ]
+        rows.append(draw.choice(fitting))
+    return rows
 
 
 def observed(seen: Sequence[str]) -> str:

@@ -24,16 +24,29 @@ class TableStory(Story):
     classes: list[str]
     features: dict[str, list[str]]
 
-    def rows(self, draw: Draw, names: Sequence[str], sizes: Sequence[int]) -> list[list[str]]:
-        """A header, then shuffled rows that lean toward their class's typical values."""
+    def rows(
+        self, draw: Draw, case: Mapping[str, str], sizes: Sequence[int], rare: str | None = None
+    ) -> list[list[str]]:
+        """A header, then shuffled rows that lean toward their class's typical values.
+
+        Every value comes up, and those of `case` do in both classes. The value `rare`, at one end
+        of the first feature's list, comes up only in the class of which it is typical.
+        """
         rows = []
+        with_middle = draw.choice(self.classes)
         for label, size, direction in zip(self.classes, sizes, (1, -1), strict=True):
-            values = [self.features[name][::direction] for name in names]
-            rows += [[*(draw.choice([own[0], *own]) for own in values), label] for _ in range(size)]
-        for index, name in enumerate(names):
-            seen = {row[index] for row in rows}
-            draw.require(seen == set(self.features[name]), "a value never comes up")
-        return [[*names, self.target], *draw.shuffled(rows)]
+            columns = []
+            for index, (name, shared) in enumerate(case.items()):
+                typical, *middle, last = self.features[name][::direction]
+                pool = [typical, typical, *middle, *([] if not index and last == rare else [last])]
+                sure = [
+                    *dict.fromkeys([typical, shared, *(middle if label == with_middle else [])])
+                ]
+                columns.append(
+                    draw.shuffled(sure + [draw.choice(pool) for _ in range(size - len(sure))])
+                )
+            rows += [[*values, label] for values in zip(*columns, strict=True)]
+        return [[*case, self.target], *draw.shuffled(rows)]
 
 
 class TextStory(Story):
@@ -65,26 +78,36 @@ class MeasuredStory(Story):
         return {label: value + shift + draw.integer(-1, 1) for label, value in typical}
 
     def rows(
-        self, draw: Draw, means: Mapping[str, Mapping[str, int]], sizes: Sequence[int]
+        self,
+        draw: Draw,
+        means: Mapping[str, Mapping[str, int]],
+        sizes: Sequence[int],
+        unbiased: bool,
     ) -> list[list[object]]:
-        """A header, then rows with exactly these means, and with whole variances over n."""
+        """A header, then rows with exactly these means, and with whole variances."""
         rows: list[list[object]] = [[*means, self.target]]
         for label, size in zip(self.classes, sizes, strict=True):
+            spreads = _deviations(size, size - unbiased)
             columns = [
-                [own[label] + gap for gap in draw.shuffled(draw.choice(_deviations(size)))]
+                [own[label] + gap for gap in draw.shuffled(draw.choice(spreads))]
                 for own in means.values()
             ]
             rows += [[*values, label] for values in zip(*columns, strict=True)]
         return rows
 
+    def between(self, draw: Draw, means: Mapping[str, Mapping[str, int]]) -> dict[str, int]:
+        """A case that lies between the classes' means in every measurement."""
+        ends = {name: sorted(own.values()) for name, own in means.items()}
+        return {name: draw.integer(low + 1, high - 1) for name, (low, high) in ends.items()}
+
 
 @cache
-def _deviations(size: int) -> list[tuple[int, ...]]:
+def _deviations(size: int, divisor: int) -> list[tuple[int, ...]]:
     gaps = range(-_WIDEST_DEVIATION, _WIDEST_DEVIATION + 1)
     return [
         choice
         for choice in combinations_with_replacement(gaps, size)
-        if any(choice) and sum(choice) == 0 and sum(gap**2 for gap in choice) % size == 0
+        if any(choice) and sum(choice) == 0 and sum(gap**2 for gap in choice) % divisor == 0
     ]
 
 

@@ -1,21 +1,22 @@
 # Two classes and two measurements, with a typical value of each in each class.
+# The values are small because students square them, and 4 apart so that a case fits between.
 - title: Two kinds of finch
-  text: A biologist measures the beak and the tail of each finch, in millimeters.
+  text: A biologist measures the length and the depth of each finch's beak, in millimeters.
   target: finch
   classes: [tree, ground]
-  features: {beak: [12, 16], tail: [42, 46]}
-- title: Sorting fruit
-  text: A packing line measures the width and the height of each fruit, in millimeters.
-  target: fruit
-  classes: [lemon, orange]
-  features: {width: [62, 66], height: [78, 74]}
+  features: {length: [14, 18], depth: [10, 14]}
+- title: Fallen leaves
+  text: A botanist measures the width of each leaf and the length of its stalk, in centimeters.
+  target: leaf
+  classes: [maple, plane]
+  features: {width: [13, 17], stalk: [14, 10]}
 - title: Worn bearings
-  text: A sensor reports each bearing's heat, in degrees Celsius, and its noise, in decibels.
+  text: A sensor reports how far each bearing's heat (in degrees) and noise (in decibels) exceed the room's.
   target: bearing
-  classes: [sound, worn]
-  features: {heat: [40, 44], noise: [55, 59]}
+  classes: [good, worn]
+  features: {heat: [11, 15], noise: [15, 19]}
 - title: Two kinds of fish
   text: A camera measures the length and the girth of each fish, in centimeters.
   target: fish
-  classes: [trout, bass]
-  features: {length: [38, 34], girth: [20, 24]}
+  classes: [trout, perch]
+  features: {length: [26, 22], girth: [12, 16]}

@@ -6,7 +6,7 @@ from derive.authoring.chains import chain_with
 SETTINGS = {
     "A gambler": "The state is a gambler's number of chips. She stops with none, or with {top}.",
     "Tug of war": "The state is where a rope's flag is. A team wins at 0, the other at {top}.",
-    "A new gene": "The state is how many of {top} plants carry a gene, until none or all do.",
+    "A new gene": "The state is the number of plants, out of {top}, that carry a gene.",
     "A trainee": "The state is a trainee's level. Training ends at 0, or with a pass at {top}.",
 }
 
@@ -26,4 +26,5 @@ def sample(draw: Draw) -> Problem:
     ]
     title = draw.choice(list(SETTINGS))
     text = SETTINGS[title].format(top=top)
-    return Problem(chain_with(draw, moves, range(6, 13)), parts, title, text, show=["diagram"])
+    wholes = draw.by_difficulty(range(5, 13), (4, 5, 6, 8), (3, 4, 5, 6))
+    return Problem(chain_with(draw, moves, wholes), parts, title, text, show=["diagram"])

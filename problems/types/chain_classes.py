@@ -17,21 +17,25 @@ def sample(draw: Draw) -> Problem:
     calm, cycle = rest[:lasting], rest[lasting:]
     moves = {
         first: [second, draw.choice(calm), first],
-        second: [first, draw.choice(cycle), *([second] if draw.coin() else [])],
+        second: [first, draw.choice(cycle), second],
         **dict.fromkeys(calm, calm),
         **{state: [cycle[(index + 1) % cycling]] for index, state in enumerate(cycle)},
     }
     if cycling == 3 and draw.coin():  # three states can have period 2 as well
         moves |= {cycle[0]: cycle[1:], cycle[1]: cycle[:1], cycle[2]: cycle[:1]}
+    settling = (  # the standard wording would list the recurrent states
+        f"Starting from state {first}, find the expected number of steps until the chain is in a "
+        "recurrent class."
+    )
     parts = [
         Part("classes", weight=3),
         Part(f"reach({draw.choice(calm)} | {draw.choice([first, second])})", weight=2),
-        Part(f"steps({', '.join(sorted(rest))} | {first})", weight=2),
+        Part(f"steps({', '.join(sorted(rest))} | {first})", settling, restate=False, weight=2),
     ]
     if draw.difficulty != "easy":
         parts.append(Part("stationary", weight=2))
     title = draw.choice(list(SETTINGS))
-    model = chain_with(draw, {state: moves[state] for state in states}, range(6, 13))
+    model = chain_with(draw, {state: moves[state] for state in states}, (4, 5, 6, 8, 10, 12))
     return Problem(
         model,
         parts,

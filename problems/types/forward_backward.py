@@ -1,17 +1,18 @@
 """Run the forward and backward recursions of an HMM, and combine them to smooth."""
 
 from derive.authoring import Draw, Part, Problem
-from derive.authoring.chains import draw_hmm, draw_observations, observed
+from derive.authoring.chains import draw_hmm, initial_rows, observed
 
 
 def sample(draw: Draw) -> Problem:
     size, signs, length = draw.by_difficulty((2, 2, 2), (2, 3, 3), (3, 3, 3))
-    story, model = draw_hmm(draw, size, signs, start=1)
-    seen = observed(draw_observations(draw, story, length))
+    hmm = draw_hmm(draw, size, signs)
+    model = hmm.model(draw.choice(initial_rows(hmm.transition)), start=1)
+    seen = observed(draw.choice(hmm.sequences(length)))
     parts = [
         Part(f"forward(X{length} | {seen})", weight=3),
         Part(f"P({seen})", hint="Use your forward values."),
         Part(f"backward(X1 | {seen})", weight=3),
         Part(f"P(X{length - 1} | {seen})", "Combine the two passes.", weight=2),
     ]
-    return Problem(model, parts, story.title, story.setting)
+    return Problem(model, parts, hmm.title, hmm.setting)

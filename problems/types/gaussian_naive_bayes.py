@@ -9,14 +9,13 @@ def sample(draw: Draw) -> Problem:
     names = list(story.features)[: draw.by_difficulty(1, 2, 2)]
     means = {name: story.means(draw, name) for name in names}
     sizes = draw.shuffled(draw.by_difficulty([3, 4], [3, 4], [4, 5]))
-    data = story.rows(draw, means, sizes)
-    point = {
-        name: draw.integer(min(own.values()), max(own.values())) for name, own in means.items()
-    }
+    unbiased = draw.difficulty == "hard"
+    data = story.rows(draw, means, sizes, unbiased)
+    point = story.between(draw, means)
     asked = f"{story.target}={draw.choice(story.classes)}"
     parts = [
         Part(f"estimates({', '.join(names)})", weight=2),
-        Part(f"P({names[0]}={point[names[0]]} | {asked})", hint="It is a density."),
+        Part(f"P({names[0]}={point[names[0]]} | {asked})", hint="This is a normal density."),
         Part(f"P({asked} | {evidence(point)})", weight=3),
     ]
     if draw.difficulty == "hard":
@@ -24,7 +23,7 @@ def sample(draw: Draw) -> Problem:
         parts.append(Part(f"log_scores({names[1]}={point[names[1]] + 1})", text, weight=2))
     model = story.model(
         features=dict.fromkeys(names, "gaussian"),
-        variance=draw.by_difficulty("mle", "mle", "unbiased"),
+        variance="unbiased" if unbiased else "mle",
         data=data,
     )
     setting = f"{story.text} Use Gaussian Naive Bayes, with the last column as the class."

@@ -3,22 +3,26 @@
 from derive.authoring import Draw, Part, Problem
 from derive.authoring.chains import chain_with, draw_story
 
+# For each state on a ring, how many places ahead its arrows lead. The ring keeps the chain
+# irreducible, and a loop keeps it aperiodic.
+EASY = [(0, 1), (0, 1), (0, 1)]
+MEDIUM = [(0, 1), (0, 1, 2), (0, 1, 2)]
+HARD = [(0, 1), (0, 1, 3), (0, 1), (0, 1, 2)]
+
 
 def sample(draw: Draw) -> Problem:
-    size, arrows = draw.by_difficulty((3, (2, 2, 2)), (3, (2, 3, 3)), (4, (2, 2, 3, 3)))
-    story, states = draw_story(draw, size)
-    ring = draw.shuffled(states)  # a round trip through all states keeps the chain irreducible
-    moves = {}
-    for index, count in enumerate(arrows):
-        onward = ring[(index + 1) % size]
-        others = draw.sample([state for state in states if state != onward], count - 1)
-        moves[ring[index]] = [onward, *others]
-    draw.require(any(state in moves[state] for state in states), "the chain may be periodic")
+    arrows = draw.by_difficulty(EASY, MEDIUM, HARD)
+    story, states = draw_story(draw, len(arrows))
+    ring = draw.shuffled(states)
+    moves = {
+        state: [ring[(place + ahead) % len(ring)] for ahead in arrows[place]]
+        for place, state in enumerate(ring)
+    }
     parts = [
         Part("stationary", weight=4),
         Part(f"return({draw.choice(states)})", hint="Use your stationary distribution."),
     ]
     if draw.difficulty != "easy":
         parts.append(Part("limit", weight=2))
-    model = chain_with(draw, {state: moves[state] for state in states})
+    model = chain_with(draw, moves, draw.by_difficulty(range(3, 11), (3, 4, 5, 6, 8), (3, 4, 5, 6)))
     return Problem(model, parts, story.title, story.setting)
