@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from derive.checker.following.walking import Mark, Walk
@@ -105,16 +106,23 @@ def _readings(settings: Sequence[Setting], statements: Sequence[Statement]) -> I
 
 def _kindest(walks: Sequence[Walk]) -> list[Mark]:
     """A macro's steps share one position, so each is known by its count there too."""
-    best: dict[tuple[int, int], Mark] = {}
+    rivals: dict[tuple[int, int], dict[Walk, Mark]] = {}
     for walk in walks:
-        counts: dict[int, int] = {}
+        counts: Counter[int] = Counter()
         for mark in walk.marks:
-            counts[mark.position] = counts.get(mark.position, 0) + 1
-            key = (mark.position, counts[mark.position])
-            best[key] = min(best.get(key, mark), mark, key=_harshness)
-    return [best[key] for key in sorted(best)]
+            counts[mark.position] += 1
+            rivals.setdefault((mark.position, counts[mark.position]), {})[walk] = mark
+    kept: list[Mark] = []
+    erring: set[Walk] = set()  # those that have found a mistake which no other reading excuses
+    for _, marks in sorted(rivals.items()):
+        kept.append(min(marks.items(), key=lambda pair: _harshness(pair[1], pair[0] in erring))[1])
+        if kept[-1].ruling.verdict not in _FINE:
+            erring |= {walk for walk, mark in marks.items() if mark.ruling.verdict == "wrong"}
+    return kept
 
 
-def _harshness(mark: Mark) -> tuple[bool, int]:
-    """A step that one reading can judge is not let off as a definition by another."""
-    return "claims nothing" in mark.ruling.message, _KINDEST_FIRST.index(mark.ruling.verdict)
+def _harshness(mark: Mark, has_erred: bool) -> tuple[bool, int]:
+    """A step that one reading can judge is not let off by another, in which it says nothing."""
+    verdict = mark.ruling.verdict
+    is_empty = mark.is_vacuous or "claims nothing" in mark.ruling.message
+    return is_empty or (verdict == "follows" and not has_erred), _KINDEST_FIRST.index(verdict)

@@ -1,17 +1,33 @@
 """The checker, turned on the worked solutions that a build prints."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from derive.checker import CheckedStep, Task, check_tasks
 from derive.errors import InputError, Location
 from derive.reading.places import Place
-from derive.rendering.blocks import Block, Document, Paper, Part
+from derive.rendering.blocks import Document, Paper, Part
+from derive.rendering.narration import Blocks
 from derive.rendering.papers import ProblemPages
 from derive.rendering.templating import Theme
 from derive.rendering.writers.latex import write_latex
 
 _PASSING = ("correct", "rounded")
+_LABEL = r"\hang{\textbf{(a)}}"
+
+# Signs are counted apart from the checker, so that an equation that it overlooks cannot pass.
+_MATHEMATICS = re.compile(
+    r"\\begin\{drawing\}.*?\\end\{drawing\}|\\\$"
+    r"|(\\begin\{align\*\}.*?\\end\{align\*\})|\$([^$]*)\$",
+    re.S,
+)
+_PIECE = re.compile(r"\\[A-Za-z]+|\\.|.", re.S)
+_EQUALITIES = ("=", r"\approx", r"\propto", r"\perp")
+_ORDERS = ("<", ">", r"\le", r"\ge", r"\ne")
+_EVENT = re.compile(r"[^=]*[^=)] = (\\text\{.*\}|-?[\d.]+|\\;|\\allowbreak)+")
 
 
 @dataclass(frozen=True)
@@ -21,11 +37,20 @@ class Working:
     task: Task
     latex: str
 
-    def checked(self) -> tuple[CheckedStep, ...]:
-        return check_tasks([self.task], self.latex, syntax="latex").steps
+    @cached_property
+    def steps(self) -> tuple[CheckedStep, ...]:
+        """The checker's verdicts, and `unreadable` for each equation that it gave none."""
+        judged = check_tasks([self.task], self.latex, syntax="latex").steps
+        missed = Counter(_lines_of_signs(self.latex)) - Counter(step.line for step in judged)
+        message = "The checker passed over this equation."
+        return (*judged, *(CheckedStep(line, "unreadable", message) for line in missed.elements()))
+
+    @property
+    def faults(self) -> list[CheckedStep]:
+        return [step for step in self.steps if step.verdict not in _PASSING]
 
     def line(self, number: int) -> str:
-        return self.latex.split("\n")[number - 1].strip()
+        return self.latex.split("\n")[number - 1].strip().removeprefix(_LABEL)
 
 
 def verify(
@@ -36,21 +61,20 @@ def verify(
     for working in (each for pages in problems for each in workings(pages, solutions.paper)):
         where = f"variant {solutions.variant}, part {working.task.label}"
         with place.blamed(f"{where} cannot be verified"):
-            steps = working.checked()
-        if failed := next((step for step in steps if step.verdict not in _PASSING), None):
-            line = working.line(failed.line)
+            count += len(working.steps)
+        for fault in working.faults:
+            line = working.line(fault.line)
             number = _line_number(line, write_latex(solutions, theme))
-            where += f", line {number} of its solutions' LaTeX" if number else ""
+            where += f", line {number} of its solutions' LaTeX," if number else ""
             raise InputError(
-                f"{where} fails verification, so nothing was written. {failed.message}\n  {line}",
+                f"{where} fails verification, so nothing was written. {fault.message}\n  {line}",
                 Location(place.file),
             )
-        count += len(steps)
     return count
 
 
 def workings(pages: ProblemPages, paper: Paper) -> Iterator[Working]:
-    """A problem's statement and an instructor's own words may be false on purpose, and are left."""
+    """A problem's statement and an author's own words may be false on purpose, and are left out."""
     solved = pages.solved
     for part, derivation in zip(solved.record.parts, solved.derivations, strict=True):
         if solved.model and derivation:
@@ -58,12 +82,26 @@ def workings(pages: ProblemPages, paper: Paper) -> Iterator[Working]:
             yield Working(task, as_printed(pages.narrator.solution(derivation), paper))
 
 
-def as_printed(blocks: tuple[Block, ...], paper: Paper) -> str:
+def as_printed(blocks: Blocks, paper: Paper) -> str:
     """The LaTeX of a part's solution, with its lines broken as they are on this paper."""
     source = write_latex(Document("", (Part("(a)", "", blocks),), paper=paper))
-    return source[source.index(r"\begin{hanging}") : source.rindex(r"\end{document}")]
+    return source[source.index(_LABEL) : source.rindex(r"\end{hanging}")]
 
 
 def _line_number(line: str, printed: str) -> int | None:
-    line = line.removeprefix(r"\hang{\textbf{(a)}}")
     return next((n for n, text in enumerate(printed.split("\n"), 1) if text.endswith(line)), None)
+
+
+def _lines_of_signs(latex: str) -> Iterator[int]:
+    """In a sentence, `B = true` names an event and `0 < p < 1` is an assumption."""
+    for found in _MATHEMATICS.finditer(latex):
+        display, inline = found.groups()
+        if not (display or inline) or (inline and _EVENT.fullmatch(inline)):
+            continue
+        signs = _EQUALITIES + _ORDERS if display else _EQUALITIES
+        line, depth = latex.count("\n", 0, found.start()) + 1, 0
+        for piece in _PIECE.findall(display or inline):
+            line += piece == "\n"
+            depth += (piece in ("(", "{")) - (piece in (")", "}"))
+            if piece in signs and not depth:
+                yield line

@@ -77,6 +77,11 @@ ruin:
   kind: markov-chain
   states: [0, 1, 2, 3]
   transition: {0: [1, 0, 0, 0], 1: [2/3, 0, 1/3, 0], 2: [0, 2/3, 0, 1/3], 3: [0, 0, 0, 1]}
+# Two closed classes, with the shares (2/3, 1/3) and (1/2, 1/2)
+islands:
+  kind: markov-chain
+  states: [a, b, c, d]
+  transition: {a: [1/2, 1/2, 0, 0], b: [1, 0, 0, 0], c: [0, 0, 0, 1], d: [0, 0, 1, 0]}
 # For H T: α₁ = (0.3, 0.36), α₂ = (0.174, 0.0312), δ₂ = (0.12, 0.0252), β₁ = (0.42, 0.22)
 coins:
   kind: hmm

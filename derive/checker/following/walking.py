@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias, cast
 
 from derive.checker.following.defining import DEFINITION, Definer
@@ -37,6 +37,7 @@ class Mark:
     position: int  # of the step's sign
     ruling: Ruling
     statement: Node | None = None
+    is_vacuous: bool = False  # it holds as 0 = 0, for a π that lies on another closed class
 
 
 class Walk:
@@ -116,7 +117,8 @@ class Walk:
                 ruling, members[place] = None, InputError("its left side is prose.")
             rulings.append(ruling)
             if ruling:
-                self._mark(link, ruling, frame, nodes[place - 1], nodes[place])
+                mark = _mark(link, ruling, frame, nodes[place - 1], nodes[place])
+                self.marks.append(replace(mark, is_vacuous=self._is_vacuous(judge, members, place)))
         readable = [member if isinstance(member, Member) else None for member in members]
         with suppress(InputError):
             self.conclusions += remember(self.memory, Judged(judge, readable, links, rulings))
@@ -195,15 +197,29 @@ class Walk:
                 "its value depends on a time or an observation; name it, or use --given."
             )
 
-    def _mark(self, link: Link, ruling: Ruling, frame: Frame, left: Read, right: Read) -> None:
-        statement = None
-        if not (isinstance(left, InputError) or isinstance(right, InputError)):
-            sign = cast(tree.Sign, link.sign.text.replace("≜", "="))
-            statement = tree.Equation(left, (tree.Link(sign, right),))
-        if not frame.is_whole and ruling.verdict == "correct":
-            sample = f"It was tested for {len(frame.cases)} of over {MOST_CASES} cases."
-            ruling = ruling._replace(message=f"{ruling.message} {sample}")
-        self.marks.append(Mark(link.sign.position, ruling, statement))
+    def _is_vacuous(
+        self, judge: ChainJudge, members: Sequence[Member | InputError], place: int
+    ) -> bool:
+        """`π_1 = π_2 = 0` is meant to be about such states, and says so."""
+        sides = [member for member in members[place - 1 : place + 1] if isinstance(member, Member)]
+        if self.memory.quantities.setting.row is None or Member(tree.integer(0)) in members:
+            return False
+        return all(
+            any(isinstance(part, tree.Named) and part.name == "pi" for part in parts(side.node))
+            and all(value == 0 for value in judge.side(side).sheet.values())
+            for side in sides
+        )
+
+
+def _mark(link: Link, ruling: Ruling, frame: Frame, left: Read, right: Read) -> Mark:
+    statement = None
+    if not (isinstance(left, InputError) or isinstance(right, InputError)):
+        sign = cast(tree.Sign, link.sign.text.replace("≜", "="))
+        statement = tree.Equation(left, (tree.Link(sign, right),))
+    if not frame.is_whole and ruling.verdict == "correct":
+        sample = f"It was tested for {len(frame.cases)} of over {MOST_CASES} cases."
+        ruling = ruling._replace(message=f"{ruling.message} {sample}")
+    return Mark(link.sign.position, ruling, statement)
 
 
 def _has_list(node: Node) -> bool:

@@ -164,9 +164,11 @@ class ChainJudge:
                             ).values()
                         )
                     met |= seen if left is not step.right else memory.defined_values(left)
+        terms: list[Exact] = []
         with suppress(InputError):
             met |= memory.around(self._frame)
-        return Readings(met, memory.quantities.entries, step.about)
+            terms += memory.terms(self._frame)
+        return Readings(met, memory.quantities.entries, terms, step.about)
 
     def _one_state(self, step: Step, comparison: Comparison) -> tuple[Ruling | None, Member]:
         """∝ or α where the line itself cannot show the constant."""
@@ -249,7 +251,7 @@ class ChainJudge:
             return None if None in orders else any(orders) if step.sign == "≠" else all(orders)
 
         outcomes = [holds(left) for left in step.lefts]
-        if any(outcomes):
+        if any(outcomes) and outcomes[0] is not None:  # `0 < p < 1` does not claim that 0 < 1
             return ruling("correct")
         if None in outcomes:
             return None

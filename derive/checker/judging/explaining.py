@@ -115,7 +115,11 @@ def is_coincidence(memory: Memory, frame: Frame, lefts: Sequence[Member], right:
         return False
     evaluator = replace(memory.evaluator(None), quantities=memory.twin)
     ours = frame.sheet(right, evaluator)
-    return all(frame.sheet(left, evaluator) != ours for left in formulas)
+    return not any(_is_same(frame.sheet(left, evaluator), ours) for left in formulas)
+
+
+def _is_same(theirs: Sheet, ours: Sheet) -> bool:
+    return theirs.keys() == ours.keys() and all(equal(theirs[cell], ours[cell]) for cell in ours)
 
 
 def _is_formula(memory: Memory, member: Member) -> bool:

@@ -67,11 +67,15 @@ class Readings:
     """What the decimals inside a longer expression may stand for.
 
     One that is, or is cut from, a table entry that terminates is exact. One that rounds a value
-    the work has met stands for that value. Any other may round a value worked out on the side.
+    the work has met stands for that value. Any other may round a value worked out on the side,
+    unless it is one of the `terms` that the probability at hand adds up, to the last digit.
     """
 
-    def __init__(self, met: Iterable[Exact], entries: Collection[Exact], about: bool) -> None:
+    def __init__(
+        self, met: Iterable[Exact], entries: Collection[Exact], terms: Iterable[Exact], about: bool
+    ) -> None:
         self._about = about
+        self._terms = {terminating(term) for term in terms}
         self._copied = {d for entry in entries if (d := terminating(entry)) is not None}
         sizes = {size(value) for value in {*met, *entries, ONE} if value.is_number}
         self._met = {abs(number) for number in sizes if number is not None}
@@ -97,13 +101,15 @@ class Readings:
     def _known(self, figure: Figure) -> Span | None:
         if figure.digits < 2 and figure.number in self._copied:
             return None
+        if figure.unit == 1 and figure.number in self._met:  # a count or a mean, as it is
+            return None
         values = [value for value in self._met - self._copied if figure.shows(value)]
         low, high = min([figure.number, *values]), max([figure.number, *values])
         return (low, high) if low < high else None
 
     def _may_round_anything(self, figure: Figure) -> bool:
-        is_exact = figure.number in self._met or any(map(figure.shows, self._copied))
-        return figure.digits >= 2 and not is_exact
+        is_exact = figure.number in self._met or figure.number in self._terms
+        return figure.digits >= 2 and not (is_exact or any(map(figure.shows, self._copied)))
 
 
 def ranges(

@@ -1,6 +1,6 @@
 """What the work has established so far: its names, its figures, and its mistakes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -21,11 +21,15 @@ from derive.checker.meaning.evaluation import Evaluator
 from derive.checker.meaning.quantities import Conditional, Key, Quantities, Quantity
 from derive.checker.meaning.settings import Setting
 from derive.errors import InputError
-from derive.exact.events import Event
+from derive.exact.events import Event, assignments, events_for
 from derive.exact.expressions import ALPHA, Named, Prob
 from derive.exact.values import Exact, equal
+from derive.models.bayes_net import Network
+from derive.models.factors import size_of
 from derive.models.markov_chain import Chain
 from derive.models.naive_bayes import Gaussian, NaiveBayes
+
+_MOST_TERMS = 32
 
 
 class Memory:
@@ -88,6 +92,19 @@ class Memory:
             gaussians = (f for f in model.features.values() if isinstance(f, Gaussian))
             found |= {sympy.sqrt(v) for feature in gaussians for v in feature.variances.values()}
         return found
+
+    def terms(self, frame: Frame) -> Iterator[Exact]:
+        """The products that enumeration adds up for the query, where they are few."""
+        model = self.quantities.model
+        if frame.query is None or not isinstance(model, Network):
+            return
+        key = conditional(frame.query, frame.cases[0])
+        facts = key.facts | key.given
+        named = [fact.variable for fact in facts]
+        hidden = [variable for variable in model.relevant(named) if variable not in named]
+        if hidden and len(frame.cases) == 1 and size_of(hidden) <= _MOST_TERMS:
+            for case in assignments(hidden):
+                yield self.quantities.joint(facts | set(events_for(hidden, case)))
 
     def believe(self, subject: Side, figures: Side, is_wrong: bool, joint: bool = False) -> None:
         """Notes the values that the work gives a lone probability or name."""
