@@ -1,7 +1,8 @@
 """A sheet's columns as the states and measurements that they hold."""
 
+import unicodedata
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -45,7 +46,18 @@ def states_found(sheet: Sheet, name: str, key: str) -> tuple[str, ...]:
             warn(sheet, row, f"'{cell}' in column '{name}' is read as '{first}'. {remedy}")
     if not spellings:
         raise InputError(f"the column '{name}' has no values.", sheet.location(sheet.rows[0]))
+    _warn_of_lookalikes(sheet, name, spellings.values())
     return tuple(spellings.values())
+
+
+def _warn_of_lookalikes(sheet: Sheet, name: str, states: Iterable[str]) -> None:
+    """A stray period or a full-width letter makes a new value, which changes every estimate."""
+    plain: dict[str, str] = {}
+    for state in states:
+        first = plain.setdefault(unicodedata.normalize("NFKC", state).lower().rstrip(".,;"), state)
+        if first != state:
+            row = sheet.rows[cells(sheet, name).index(state)]
+            warn(sheet, row, f"'{state}' and '{first}' in column '{name}' count as two values.")
 
 
 def states_in(sheet: Sheet, variable: Variable) -> list[str | None]:

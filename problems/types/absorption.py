@@ -5,7 +5,7 @@ from derive.authoring.chains import chain_with
 
 SETTINGS = {
     "A gambler": "The state is a gambler's number of chips. She stops with none, or with {top}.",
-    "Tug of war": "The state is where a rope's flag is. A team wins at 0, the other at {top}.",
+    "Tug of war": "A flag on the rope moves between marks. One team wins at 0, the other at {top}.",
     "A new gene": "The state is the number of plants, out of {top}, that carry a gene.",
     "A trainee": "The state is a trainee's level. Training ends at 0, or with a pass at {top}.",
 }

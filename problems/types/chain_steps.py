@@ -25,6 +25,6 @@ def sample(draw: Draw) -> Problem:
     ]
     if draw.difficulty != "easy":
         text = "Use your last two answers to look back in time."
-        parts.append(Part(f"P(X0={first} | X{steps}={last})", text, weight=2))
+        parts.append(Part(f"P(X0={first} | X{steps}={last})", text, weight=2, space=4))
     text = f"{story.setting} The state after $t$ steps is $X_t$."
     return Problem(model, parts, story.title, text, show=["tables"])

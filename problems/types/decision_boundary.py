@@ -28,7 +28,7 @@ def sample(draw: Draw) -> Problem:
     fixed = f" | {names[1]}={point[names[1]]}" if names[1:] else ""
     parts = [
         Part(f"boundary({classes})", weight=4),
-        Part(f"threshold({classes}{fixed})", weight=2),
+        Part(f"threshold({classes}{fixed})", weight=2, space=5),
         Part(
             f"predict({evidence(point)})", hint="Compare the scores, as a check on your boundary."
         ),

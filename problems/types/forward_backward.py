@@ -11,8 +11,8 @@ def sample(draw: Draw) -> Problem:
     seen = observed(draw.choice(hmm.sequences(length)))
     parts = [
         Part(f"forward(X{length} | {seen})", weight=3),
-        Part(f"P({seen})", hint="Use your forward values."),
+        Part(f"P({seen})", hint="Use your forward values.", space=2),
         Part(f"backward(X1 | {seen})", weight=3),
-        Part(f"P(X{length - 1} | {seen})", "Combine the two passes.", weight=2),
+        Part(f"P(X{length - 1} | {seen})", "Combine the two passes.", weight=2, space=6),
     ]
     return Problem(model, parts, hmm.title, hmm.setting)

@@ -25,11 +25,11 @@ def sample(draw: Draw) -> Problem:
     second = draw.choice([sign for sign in hmm.observations if sign != first])
     parts = [
         Part("P(X1)", "Nothing has been observed yet."),
-        Part(f"P(X1 | E1={first})", "The first observation arrives.", weight=2),
-        Part(f"P(X2 | {observed([first, second])})", "The second observation arrives.", weight=3),
+        Part(f"P(X1 | E1={first})", "The first observation arrives.", weight=2, space=5),
+        Part(f"P(X2 | {observed([first, second])})", "The second arrives.", weight=3, space=8),
     ]
     if draw.difficulty != "easy":
         ahead = f"P(E2={draw.choice(hmm.observations)} | E1={first})"
-        parts.insert(2, Part(ahead, "Look one step ahead.", weight=2))
+        parts.insert(2, Part(ahead, "Look one step ahead.", weight=2, space=5))
     text = f"{hmm.setting} Nothing is observed at time 0."
     return Problem(hmm.model(initial, start=0), parts, hmm.title, text, show=["tables"])

@@ -24,7 +24,7 @@ def sample(draw: Draw) -> Problem:
     parts = [
         Part(f"estimates({first}={case[first]})"),
         Part(f"scores({evidence(case)})", weight=2),
-        Part(f"P({asked} | {evidence(case)})"),
+        Part(f"P({asked} | {evidence(case)})", space=3),
     ]
     text = f"{story.text} Use Naive Bayes, with the last column as the class."
     if draw.difficulty == "easy":

@@ -17,7 +17,7 @@ def sample(draw: Draw) -> Problem:
     parts = [
         Part(f"estimates(text={word})"),
         Part(f"scores({message})", weight=2),
-        Part(f"P({asked} | {message})"),
+        Part(f"P({asked} | {message})", space=3),
     ]
     if draw.difficulty == "hard":
         parts.append(Part("parameters"))

@@ -4,9 +4,10 @@ The constants are fitted to the sums of powers of each irreducible factor's root
 rational, so roots and angles come in only at the end.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import TypeAlias
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
@@ -18,6 +19,8 @@ MOST_STATES = 12
 MOST_SYMBOLIC_STATES = 6
 
 _ROOT = sympy.Dummy("x")
+
+_Parts: TypeAlias = Sequence[Sequence[sympy.Matrix]]  # [k][d] goes with n^k × root^(n + d)
 
 
 @dataclass
@@ -46,7 +49,8 @@ def closed_form(rows: Sequence[Sequence[Exact]], n: Exact) -> ClosedForm:
     characteristic = sympy.Poly(map(domain.to_sympy, matrix.charpoly()), _ROOT, domain=domain)
     factors = [(factor.monic(), times) for factor, times in characteristic.factor_list()[1]]
     factors.sort(key=lambda pair: (pair[0].as_expr() != _ROOT - 1, pair[0].degree()))
-    roots = {factor: _roots(factor) for factor, _ in factors}
+    chances = {entry for row in rows for entry in row if entry.is_Symbol}
+    roots = {factor: _roots(factor, chances) for factor, _ in factors}
     since = next(k for k in count() if (matrix**k).rank() == (matrix ** (k + 1)).rank())
     basis = [
         (f, k, d)
@@ -70,7 +74,11 @@ def closed_form(rows: Sequence[Sequence[Exact]], n: Exact) -> ClosedForm:
                 for k in range(times)
                 if factor.TC() != 0
             ]
-            _add_root(form, real, imaginary, times, parts, n)
+            if imaginary == 0:
+                _add_real_root(form, real, times, parts, n)
+            else:
+                form.turning.append((*_polar(real, imaginary, chances), times))
+                _add_waves(form, real, imaginary, parts, n)
     return form
 
 
@@ -115,12 +123,12 @@ def _fitted(
     return [sympy.Matrix(size, size, row) for row in left.lu_solve(right).to_Matrix().tolist()]
 
 
-def _roots(factor: sympy.Poly) -> list[tuple[Exact, Exact]]:
+def _roots(factor: sympy.Poly, chances: Collection[Exact]) -> list[tuple[Exact, Exact]]:
     """Real and imaginary parts, with one root of each complex pair."""
     if factor.degree() == 1:
         return [(tidy(-factor.TC()), sympy.S.Zero)]
     if factor.degree() == 2:
-        return _quadratic_roots(*factor.all_coeffs()[1:])
+        return _quadratic_roots(factor, chances)
     found = (
         {} if factor.free_symbols_in_domain else sympy.roots(factor, cubics=False, quartics=False)
     )
@@ -137,36 +145,34 @@ def _roots(factor: sympy.Poly) -> list[tuple[Exact, Exact]]:
     return [(real, imaginary) for real, imaginary in parts if imaginary.evalf(30, chop=True) >= 0]
 
 
-def _quadratic_roots(b: Exact, c: Exact) -> list[tuple[Exact, Exact]]:
+def _is_positive(value: Exact, chances: Collection[Exact]) -> bool:
+    """Whether that is plain, given that each of these symbols lies between 0 and 1."""
+    odds = {chance: sympy.Dummy(positive=True) for chance in chances}
+    return bool(sympy.factor(value.subs({p: t / (1 + t) for p, t in odds.items()})).is_positive)
+
+
+def _quadratic_roots(factor: sympy.Poly, chances: Collection[Exact]) -> list[tuple[Exact, Exact]]:
+    _, b, c = factor.all_coeffs()
     middle = tidy(-b / 2)
     top, bottom = sympy.fraction(sympy.cancel(b**2 / 4 - c))
     constant, factors = sympy.factor_list(top * bottom)
     outside = sympy.Mul(*(base ** (times // 2) for base, times in factors)) / bottom
     inside = constant * sympy.Mul(*(base for base, times in factors if times % 2))
-    if inside.is_negative:
+    if _is_positive(-inside, chances):
         return [(middle, outside * sympy.sqrt(-inside))]
     # With symbols the radicand may take either sign; the two terms still add up to a real value.
     return [(middle + sign * outside * sympy.sqrt(inside), sympy.S.Zero) for sign in (1, -1)]
 
 
-def _add_root(
-    form: ClosedForm,
-    real: Exact,
-    imaginary: Exact,
-    times: int,
-    parts: Sequence[Sequence[sympy.Matrix]],
-    n: Exact,
-) -> None:
-    """`parts[k][d]` goes with n^k × root^(n + d)."""
-    if imaginary == 0:
-        form.real.append((real, times))
-        for k, matrices in enumerate(parts):
-            form.add(n**k * real**n, _combined(matrices, (real**d for d in count())))
-        return
-    size = sympy.sqrt(tidy(sympy.expand(real**2 + imaginary**2)))
-    size = size if size.free_symbols else sympy.simplify(size)
-    angle = _angle(real, imaginary, size)
-    form.turning.append((size, angle, times))
+def _add_real_root(form: ClosedForm, root: Exact, times: int, parts: _Parts, n: Exact) -> None:
+    form.real.append((root, times))
+    for k, matrices in enumerate(parts):
+        form.add(n**k * root**n, _combined(matrices, (root**d for d in count())))
+
+
+def _add_waves(form: ClosedForm, real: Exact, imaginary: Exact, parts: _Parts, n: Exact) -> None:
+    """The cosine and the sine of the latest complex pair."""
+    size, angle, _ = form.turning[-1]
     for k, matrices in enumerate(parts):
         pairs = [pair for pair, _ in zip(_complex_powers(real, imaginary), matrices, strict=False)]
         form.add(
@@ -192,11 +198,28 @@ def _combined(matrices: Sequence[sympy.Matrix], weights: Iterator[Exact]) -> sym
     )
 
 
-def _angle(real: Exact, imaginary: Exact, size: Exact) -> Exact:
-    if real == 0 and imaginary.is_number:
+def _polar(real: Exact, imaginary: Exact, chances: Collection[Exact]) -> tuple[Exact, Exact]:
+    """A radius and an angle. With symbols, the radius may be negative if that fixes the angle."""
+    size = sympy.sqrt(tidy(sympy.expand(real**2 + imaginary**2)))
+    if real.is_number and imaginary.is_number:
+        return sympy.simplify(size), _angle(real, imaginary)
+    if real == 0:
+        return imaginary, sympy.pi / 2
+    slope = tidy(imaginary / real)
+    if slope.is_number:
+        side = sympy.S(-1 if _is_positive(-real, chances) else 1)
+        return tidy(side * real * sympy.sqrt(1 + slope**2)), _angle(side, side * slope)
+    if _is_positive(real, chances):
+        return size, sympy.atan(slope)
+    if _is_positive(-real, chances):
+        return size, sympy.pi + sympy.atan(slope)
+    return size, 2 * sympy.atan(imaginary / (size + real))  # holds whatever the signs
+
+
+def _angle(real: Exact, imaginary: Exact) -> Exact:
+    """As a fraction of pi, where it is one."""
+    if real == 0:
         return sympy.pi / 2
-    if real.free_symbols or imaginary.free_symbols:
-        return 2 * sympy.atan(imaginary / (size + real))  # holds whatever the signs
     angle = sympy.atan(imaginary / real) if real > 0 else sympy.pi - sympy.atan(-imaginary / real)
     turns = sympy.Rational(str((angle / sympy.pi).evalf(50))).limit_denominator(4 * MOST_STATES)
     return turns * sympy.pi if abs((angle - turns * sympy.pi).evalf(50)) < 1e-40 else angle

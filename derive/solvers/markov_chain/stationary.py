@@ -126,13 +126,17 @@ def balance(
         b: {a: chain.entry(a, b) for a in states if b in chain.transition[a]} for b in states
     }
     whole = System("pi", inflows, chain.decimal)
+    heading = members(states) if named else None
+    if all(list(row.values()) == [1] for row in inflows.values()):
+        facts = {"equations": whole.equations(), "share": Value(share[states[0]])}
+        return [step("markov_chain/stationary.cycle", members=heading, **facts)], share
     dropped = max(reversed(states), key=lambda state: len(inflows[state]))
     kept = replace(whole, rows={s: row for s, row in inflows.items() if s != dropped})
     total = add(map(_pi, states))
     steps = [
         step(
             "markov_chain/stationary.balance",
-            members=members(states) if named else None,
+            members=heading,
             equations=whole.equations(),
             dropped=State(dropped),
             total=equation(total, integer(1)),

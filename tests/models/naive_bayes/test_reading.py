@@ -67,6 +67,12 @@ def test_a_row_with_a_missing_cell_still_counts_for_its_class():
     assert answer(model, "scores(x=1)")["a"] == Rational(4, 5) * Rational(2, 3)
 
 
+@pytest.mark.parametrize("stray", ["weak.", "\uff57eak"])
+def test_a_value_that_looks_like_another_gets_a_warning(stray):
+    with pytest.warns(InputWarning, match="and 'weak' in column 'x' count as two values"):
+        classifier(data=[["x", "y"], ["weak", "a"], [stray, "b"]])
+
+
 def test_the_source_keeps_the_meaning_of_decimal_commas(tmp_path):
     (tmp_path / "d.csv").write_text("x;y\n1,5;a\n1,234;a\n2;b\n4;b\n")
     (tmp_path / "m.yaml").write_text(

@@ -51,6 +51,18 @@ def test_probabilities_and_best_cases_agree_with_brute_force(seed):
         )
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_looking_back_from_one_state_agrees_with_brute_force(seed):
+    data = random_hmm(Random(seed))
+    model, histories = model_of(data), list(worlds(data, 4))
+    late = histories[0][0]["X3"]
+    matching = [(world, chance) for world, chance in histories if world["X3"] == late]
+    for state in data["states"]:
+        joint = sum(chance for world, chance in matching if world["X1"] == state)
+        expected = joint / sum(chance for _, chance in matching)
+        assert worked(model, f"P(X1={state} | X3={late})") == expected
+
+
 def test_a_thousand_observations_agree_with_hmmlearn():
     peer = pytest.importorskip("hmmlearn.hmm").CategoricalHMM(2)
     peer.startprob_ = numpy.array([0.5, 0.5])

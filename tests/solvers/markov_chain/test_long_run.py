@@ -42,6 +42,10 @@ def test_the_long_run_agrees_with_high_powers(seed):
     assert float(worked(chain, "steps(d | a)")) == pytest.approx(expected)
 
 
+RING = ["0 1-p 0 p", "p 0 1-p 0", "0 p 0 1-p", "1-p 0 p 0"]
+LEAKY_CYCLE = ["0 p 0 1-p", "0 0 p 1-p", "p 0 0 1-p", "0 0 0 1"]
+
+
 @pytest.mark.parametrize(
     ("rows", "since"),
     [
@@ -54,6 +58,10 @@ def test_the_long_run_agrees_with_high_powers(seed):
         (["0 1 0 0", "0 0 1 0", "1/2 0 0 1/2", "0 0 0 1"], 0),  # cube roots
         (["0 1 0 0 0", "0 0 1 0 0", "0 0 0 1 0", "0 0 0 0 1", "1 0 0 0 0"], 0),
         (["1-p p 0", "0 1-p p", "p 0 1-p"], 0),
+        (["0 1 0", "0 0 1", "p 0 1-p"], 0),  # complex, but only because p < 1
+        (["0 1-p p", "p 0 1-p", "1-p p 0"], 0),
+        (RING, 0),
+        (LEAKY_CYCLE, 0),
     ],
 )
 def test_closed_forms_equal_the_powers(rows, since):
@@ -62,9 +70,22 @@ def test_closed_forms_equal_the_powers(rows, since):
     form = sympy.Matrix(
         [[parse_exact(exact_text(v)) for v in row.values()] for row in table.values()]
     )
+    assert not form.subs(point).has(sympy.I)
     for n in (since, since + 1, 7):
         gaps = (form.subs("n", n) - sympy.Matrix(chain.matrix()) ** n).subs(point)
         assert max(abs(gap.evalf(30)) for gap in gaps) < 1e-20
+
+
+@pytest.mark.parametrize("rows", [RING, LEAKY_CYCLE, ["1/2 1/2 0", "0 1/2 1/2", "1/2 0 1/2"]])
+def test_a_fixed_fraction_of_a_turn_needs_no_arctangent(rows):
+    assert not solve(chain_of(*rows), "power(n)").answer["a"]["a"].has(sympy.atan)
+
+
+def test_each_curve_is_plotted_with_its_own_limit():
+    steps = solve(chain_of("1/4 3/4", "1 0"), "limit").steps
+    (plot,) = (step.facts for step in steps if "curves" in step.facts)
+    assert [label for label, _ in plot["curves"]] == ["a", "b"]
+    assert plot["levels"] == [sympy.Rational(4, 7), sympy.Rational(3, 7)]
 
 
 def test_an_irreducible_cubic_has_no_closed_form():

@@ -121,6 +121,15 @@ def test_thresholds():
         answer(gaussian([0, 0], [1, 1]), "threshold(a, b)")
 
 
+def test_the_scores_are_equal_at_a_threshold_whatever_else_is_given():
+    rows = [[1, 2, "s", "a"], [2, 5, "s", "a"], [4, 1, "t", "b"], [7, 2, "s", "b"]]
+    features = {"x": "gaussian", "z": "gaussian", "u": "categorical"}
+    model = classifier(features=features, smoothing=1, data=[list("xzuy"), *rows])
+    for root in answer(model, "threshold(a, b | z=3, u=s)").values():
+        posterior = answer(model, f"P(y=a | x={float(root)}, z=3, u=s)")
+        assert float(posterior) == pytest.approx(0.5)
+
+
 @pytest.mark.parametrize("name", ["petal width (cm)", "2nd", "pi", "m", "größe", "%"])
 def test_any_feature_name_gives_a_symbol_that_reads_back(name):
     odds = answer(gaussian(["m", 2], [1, 1], name), "boundary(a, b)")
