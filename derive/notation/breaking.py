@@ -21,7 +21,6 @@ class AlignedLine:
     left: Formula | None
     right: Formula
     link: int | None  # the first link that starts on this line, counted through all the chains
-    starts_chain: bool
 
 
 def break_chains(
@@ -40,7 +39,7 @@ def break_chains(
         rights += _link_lines(chain, ems - column, one_link_per_line, ruler)
         for place, (link, items) in enumerate(rights):
             index = None if link is None else links_before + link
-            lines.append(AlignedLine(None if place else left, row(*items), index, place == 0))
+            lines.append(AlignedLine(None if place else left, row(*items), index))
         links_before += len(chain.links)
     return lines
 

@@ -43,4 +43,4 @@ def test_a_sum_breaks_before_its_signs_and_the_tail_stays_together():
 
 def test_links_are_counted_through_all_chains():
     lines = break_chains(read_typed_display(r"a = b = c \\ d = e"), 30, one_link_per_line=True)
-    assert [(line.link, line.starts_chain) for line in lines] == [(0, True), (1, False), (2, True)]
+    assert [(line.link, bool(line.left)) for line in lines] == [(0, True), (1, False), (2, True)]

@@ -5,16 +5,10 @@ from functools import cache
 from derive.notation.escaping import typst_string
 from derive.notation.formulas import Formula, Letters, Numeral, Words
 from derive.notation.targets import to_typst
-from derive.rendering.blocks import Document
 from derive.rendering.inlines import LineBreak, Text
-from derive.rendering.templating import PLAIN, Theme
-from derive.rendering.writers.printing.layout import lay_out
+from derive.rendering.templating import Theme
 from derive.rendering.writers.printing.markup import PrintWriter, number
 from derive.rendering.writers.printing.placed import InlineMath, Page, Run
-
-
-def write_typst(document: Document, theme: Theme = PLAIN) -> str:
-    return typst_source(lay_out(document), theme)
 
 
 def typst_source(page: Page, theme: Theme) -> str:
