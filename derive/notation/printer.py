@@ -58,13 +58,20 @@ class Notation:
         self.style = style
         self._spelling = Spelling(style, variables)
         self._summed: tuple[Variable, ...] = ()
+        self._fixed: set[Variable] = set()  # by the left side of the equation in hand
         self._spelt: dict[tuple[Event, bool], Formula] = {}
 
     def chain(self, equation: Node) -> Chain:
         if not isinstance(equation, tree.Equation):
             return Chain(self.formula(equation))
-        links = ((Operator(k.sign, "relation"), self.formula(k.right)) for k in equation.links)
-        return Chain(self.formula(equation.left), tuple(links))
+        left = equation.left
+        items = (*left.events, *left.given) if isinstance(left, tree.Prob) else ()
+        self._fixed = {item.variable for item in items if isinstance(item, Event) and item.state}
+        try:
+            links = ((Operator(k.sign, "relation"), self.formula(k.right)) for k in equation.links)
+            return Chain(self.formula(left), tuple(links))
+        finally:
+            self._fixed = set()
 
     def state(self, variable: Variable, state: str) -> Formula:
         return self._spelling.state(variable, state)
@@ -127,9 +134,19 @@ class Notation:
 
     def _event(self, event: Event) -> Formula:
         key = (event, event.variable in self._summed)
+        if key[1] and event.state is None:
+            return self._bound(event.variable)
         if (spelt := self._spelt.get(key)) is None:
             spelt = self._spelt[key] = self._spelling.event(*key)
         return spelt
+
+    def _bound(self, variable: Variable) -> Formula:
+        """In P(a | b) = P(a, b) / Σ P(a′, b), the prime tells the two apart."""
+        name = self._spelling.bound(variable)
+        is_taken = variable in self._fixed and name == self._spelling.event(
+            Event(variable, variable.true_state)
+        )
+        return raised(name, Operator("′", "ordinary")) if is_taken else name
 
     def _list(self, nodes: Iterable[Node]) -> tuple[Formula, ...]:
         return separated(map(self.formula, nodes))
@@ -154,7 +171,7 @@ class Notation:
 
     def _over(self, node: tree.Over) -> Formula:
         sign = Operator("∑", "large") if node.operator == "sum" else Operator("max", "function")
-        names = [self._spelling.bound(variable) for variable in node.variables]
+        names = [self._bound(variable) for variable in node.variables]
         signs = [
             Scripts(sign, row(*separated(names[start : start + _MOST_VARIABLES_PER_SIGN])))
             for start in range(0, len(names), _MOST_VARIABLES_PER_SIGN)

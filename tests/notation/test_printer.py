@@ -127,3 +127,12 @@ LEAVES = st.sampled_from([parse_exact(text) for text in ("p", "q", "p-1", "-2", 
 @given(st.recursive(LEAVES, combinations, max_leaves=8), st.booleans())
 def test_rearranging_keeps_the_value(exact, decimal):
     assert equal(worth(arranged(exact, decimal)), exact)
+
+
+def test_a_sum_primes_a_letter_that_the_left_side_has_fixed():
+    a, b = Event(A, "true"), Event(B, "true")
+    total = tree.summed([A], tree.Prob((Event(A, bound=True), b)))
+    bayes = tree.equation(tree.Prob((a,), (b,)), tree.Frac(tree.Prob((a, b)), total))
+    printed = to_latex(Notation("aima", [A, B]).formula(bayes))
+    assert printed == r"P(a \mid b) = \frac{P(a, b)}{\sum_{a^{\prime}} P(a^{\prime}, b)}"
+    assert "prime" not in to_latex(Notation("berkeley", [A, B]).formula(bayes))
