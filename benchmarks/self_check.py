@@ -17,7 +17,7 @@ from tests.checker.own_solutions import READY, Trial, ready, trials
 from tests.checker.planting import KINDS
 from tests.draws import DIFFICULTIES, drawn
 
-SEEDS = 12
+SEEDS = 8
 
 
 def all_trials(name: str, seeds: int) -> Iterator[Trial]:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from derive.checker import CheckedStep, Task, check_tasks
 from derive.errors import InputError, Location
+from derive.exact.expressions import Equation
 from derive.reading.places import Place
 from derive.rendering.blocks import Document, Paper, Part
 from derive.rendering.narration import Blocks
@@ -15,7 +16,7 @@ from derive.rendering.papers import ProblemPages
 from derive.rendering.templating import Theme
 from derive.rendering.writers.latex import write_latex
 
-_PASSING = ("correct", "rounded")
+_ROUNDED = "This holds only to the digits shown, so its sign should be ≈."
 _LABEL = r"\hang{\textbf{(a)}}"
 
 # Signs are counted apart from the checker, so that an equation that it overlooks cannot pass.
@@ -27,7 +28,7 @@ _MATHEMATICS = re.compile(
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|.", re.S)
 _EQUALITIES = ("=", r"\approx", r"\propto", r"\perp")
 _ORDERS = ("<", ">", r"\le", r"\ge", r"\ne")
-_EVENT = re.compile(r"[^=]*[^=)] = (\\text\{.*\}|-?[\d.]+|\\;|\\allowbreak)+")
+_EVENT = re.compile(r"[^=]*[^=)] = (\\text\{.*\}|-?[\d.]+|\\;| )+")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Working:
 
     @property
     def faults(self) -> list[CheckedStep]:
-        return [step for step in self.steps if step.verdict not in _PASSING]
+        return [step for step in self.steps if not _passes(step)]
 
     def line(self, number: int) -> str:
         return self.latex.split("\n")[number - 1].strip().removeprefix(_LABEL)
@@ -62,12 +63,14 @@ def verify(
         where = f"variant {solutions.variant}, part {working.task.label}"
         with place.blamed(f"{where} cannot be verified"):
             count += len(working.steps)
-        for fault in working.faults:
+        if working.faults:
+            fault = working.faults[0]
             line = working.line(fault.line)
             number = _line_number(line, write_latex(solutions, theme))
             where += f", line {number} of its solutions' LaTeX," if number else ""
+            cause = _ROUNDED if fault.verdict == "rounded" else fault.message
             raise InputError(
-                f"{where} fails verification, so nothing was written. {fault.message}\n  {line}",
+                f"{where} fails verification, so nothing was written. {cause}\n  {line}",
                 Location(place.file),
             )
     return count
@@ -88,12 +91,19 @@ def as_printed(blocks: Blocks, paper: Paper) -> str:
     return source[source.index(_LABEL) : source.rindex(r"\end{hanging}")]
 
 
+def _passes(step: CheckedStep) -> bool:
+    """A student may write = before a rounded figure. A key may not."""
+    is_about = isinstance(step.statement, Equation) and step.statement.links[0].sign == "≈"
+    return step.verdict == "correct" or (step.verdict == "rounded" and is_about)
+
+
 def _line_number(line: str, printed: str) -> int | None:
     return next((n for n, text in enumerate(printed.split("\n"), 1) if text.endswith(line)), None)
 
 
 def _lines_of_signs(latex: str) -> Iterator[int]:
     """In a sentence, `B = true` names an event and `0 < p < 1` is an assumption."""
+    latex = latex.replace(r"$\allowbreak{}$", " ")
     for found in _MATHEMATICS.finditer(latex):
         display, inline = found.groups()
         if not (display or inline) or (inline and _EVENT.fullmatch(inline)):

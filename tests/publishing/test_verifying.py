@@ -19,6 +19,20 @@ problems:
       - {text: Is that so?, solution: "No: $P(b) = 2$ cannot be."}
       - {ask: "P(B | j, m)", method: enumeration}
 """
+AWKWARD = {
+    "wrong work is quoted": "{type: spot-the-error}",
+    "lines break inside P(…), and names have spaces": """{
+        model: {kind: bayes-net, variables: {
+            Overcast morning: {p: 0.4},
+            Sprinkler was running: {parents: [Overcast morning], p: {true: 0.1, false: 0.5}},
+            Grass is still wet: {parents: [Sprinkler was running], p: {true: 0.9, false: 0.2}},
+            Shoes are muddy now: {parents: [Grass is still wet], p: {true: 0.7, false: 0.1}}}},
+        parts: [factorization, {method: enumeration,
+            ask: "P(Overcast morning | Grass is still wet=true, Shoes are muddy now=true)"}]}""",
+    "a weight is called w": """{
+        model: {kind: factor-graph, variables: {A: {}}, factors: [{over: [A], values: [w, 1]}]},
+        parts: [P(A)]}""",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -36,12 +50,12 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def spoil_the_wording():
+def spoil_the_wording(line="So $1 + 1 = 3$."):
     """An instructor's own template, which puts a false line into every enumeration."""
     own = Path("templates/wording/bayes_net/enumeration.md.j2")
     wording = (bundled("templates") / own.relative_to("templates")).read_text("utf-8")
     own.parent.mkdir(parents=True)
-    own.write_text(wording.replace("{% endmacro", "\n\nSo $1 + 1 = 3$.\n{% endmacro"), "utf-8")
+    own.write_text(wording.replace("{% endmacro", f"\n\n{line}\n{{% endmacro"), "utf-8")
 
 
 def test_it_counts_the_steps_and_changes_no_file():
@@ -67,11 +81,25 @@ def test_a_false_line_in_a_worker_stops_the_build_and_is_named():
     assert "1 + 1 = 3" in printed[int(line) - 1]
 
 
-def test_a_failed_first_build_leaves_no_folder():
-    spoil_the_wording()
-    with pytest.raises(InputError, match="left side is 2, but the right side is 3"):
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("So $1 + 1 = 3$.", "left side is 2, but the right side is 3"),
+        ("So $1/3 = 0.333$.", "its sign should be ≈"),
+        ("Ask whether $1 + 1 = 3$.", "passed over this equation"),
+    ],
+)
+def test_a_failed_first_build_leaves_no_folder(line, cause):
+    spoil_the_wording(line)
+    with pytest.raises(InputError, match=cause):
         derive.build("hw.yaml", engine="typst", verify=True)
     assert not Path("output").exists()
+
+
+@pytest.mark.parametrize("problem", AWKWARD)
+def test_awkward_problems_pass(problem):
+    Path("hw.yaml").write_text(f"problems: [{AWKWARD[problem]}]", "utf-8")
+    assert derive.build("hw.yaml", engine="typst", verify=True).verified
 
 
 def test_a_plain_build_does_not_import_the_checker():

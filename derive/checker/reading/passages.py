@@ -17,6 +17,7 @@ _DISPLAYS = frozenset(
     | {"math", "IEEEeqnarray", "dmath", "aligned", "gathered", "split"}
 )
 _CLOSING = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
+_CUT = ["$", "allowbreak", "{", "}", "$"]
 _REMARKS = ("text", "intertext", "shortintertext", "mbox", "textrm", "textit", "tag")
 _STEP_IN_PROSE = re.compile(r"\bP\(.*\)\s*[=≈∝]|^\s*[=≈∝]\s*[\d.(P]|_\|_|⊥")
 
@@ -52,8 +53,17 @@ def _latex_prose(passage: Passage) -> Passage:
     return passage if is_read else replace(passage, mode="prose")
 
 
+def _rejoined(atoms: Sequence[Atom]) -> Iterator[Atom]:
+    r"""`$P(a,$\allowbreak{}$b)$` is one formula, cut only so that the line may break."""
+    place = 0
+    while place < len(atoms):
+        is_cut = atoms[place].text == "$" and [a.text for a in atoms[place : place + 5]] == _CUT
+        yield Atom("char", " ", atoms[place].position) if is_cut else atoms[place]
+        place += len(_CUT) if is_cut else 1
+
+
 def _split(atoms: Sequence[Atom]) -> Iterator[Passage]:
-    cursor = Cursor(atoms)
+    cursor = Cursor(list(_rejoined(atoms)))
     text: list[Atom] = []
     while cursor:
         atom = cursor.take()

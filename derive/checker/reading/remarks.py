@@ -140,6 +140,9 @@ def _is_prose(token: Token, before: Token, after: Token, later: Token, is_known:
     if word.lower() in _NEVER_NAMES and not is_known(word):
         return True
     if not re.fullmatch(r"[^\W\d][\w']*", word):
+        is_in_claim = "perp" in (before.kind, after.kind) or {before.text, after.text} & {"|", ","}
+        if is_in_claim and word and is_known(word):  # a variable such as \text{Wet grass}
+            return False
         is_name = re.fullmatch(r"\w[\w -]*\w", token.text) and after.is_a("sign", "=≜")
         return not (is_name and before.kind in ("row", "gap", "prose"))
     is_in_formula = before.kind in ("operator", "sign", "perp") or before.text in ("|", "¬")

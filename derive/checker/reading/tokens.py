@@ -143,10 +143,17 @@ def _nested(tokens: Sequence[Token]) -> list[Token]:
             if partners and not _starts_new_step(result[partners[-1] :]):
                 opening, *inside = result[partners[-1] :]
                 del result[partners[-1] :], open_at[open_at.index(partners[-1]) :]
-                source = opening.source + source_of(inside) + token.source
+                source = opening.source + source_of(list(_unaligned(inside))) + token.source
                 token = replace(opening, kind="group", source=source, inside=tuple(inside))
         result.append(token)
     return result
+
+
+def _unaligned(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Where a line breaks inside P(…), the next one's & aligns it and does not mean "and"."""
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if not (token.is_tex and token.text == "&" and before and before.kind == "row"):
+            yield token
 
 
 def _starts_new_step(tokens: Sequence[Token]) -> bool:

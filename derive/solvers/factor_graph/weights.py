@@ -10,6 +10,7 @@ from derive.exact.expressions import Frac, Named, Node, Value, add, equation, su
 from derive.exact.values import Exact, is_zero, tidy
 from derive.models.factor_graph import FactorGraph, Potential
 from derive.models.factors import Factor, size_of
+from derive.models.loading import symbols_of
 from derive.solvers.bayes_net.joints import Sum
 from derive.solvers.bayes_net.most_likely import map_query, maximized
 from derive.solvers.bayes_net.probability import MOST_CASES_TO_NORMALISE, asking, work_out
@@ -45,16 +46,21 @@ class Weight(Sum):
 
     @property
     def letter(self) -> str:
-        return self.network.spare_name("f", "g", "tau")
+        return self._name("f", "g", "tau")
 
     def factors(self) -> list[Factor]:
         return [factor.restrict(self.known) for factor in self.network.factors]
 
     def prob(self, case: Assignment | None = None) -> Named:
         if self.is_total:
-            return Named(self.network.spare_name("Z", "N", "zeta"))
+            return Named(self._name("Z", "N", "zeta"))
         arguments = events_for([*self.free, *self.known], {**(case or {}), **self.known})
-        return Named(self.network.spare_name("w", "u", "omega"), (), arguments)
+        return Named(self._name("w", "u", "omega"), (), arguments)
+
+    def _name(self, *choices: str) -> str:
+        """With a weight called w among the entries, w(a) would read as a product."""
+        symbols = {str(symbol) for symbol in symbols_of(self.network)}
+        return self.network.spare_name(*([c for c in choices if c not in symbols] or choices))
 
 
 @answers("P(x1 | x2=1)", FactorGraph, events=True)
