@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise, product
@@ -12,7 +13,7 @@ from pydantic import BaseModel
 from derive.assignments.problems import Draw
 from derive.authoring.stories import stories
 
-Tenths: TypeAlias = tuple[int, ...]  # a row of probabilities, each times 10
+Shares: TypeAlias = tuple[int, ...]  # probabilities over their sum: tenths, unless said otherwise
 
 
 class ChainStory(BaseModel):
@@ -39,13 +40,13 @@ def splits(total: int, count: int) -> list[tuple[int, ...]]:
     return [tuple(b - a for a, b in pairwise((0, *cut, total))) for cut in cuts]
 
 
-def decimals(row: Tenths) -> list[str]:
-    return [f"0.{share}" for share in row]
+def decimals(row: Shares) -> list[str]:
+    return [str(Decimal(share) / sum(row)) for share in row]
 
 
-def transition_rows(draw: Draw, size: int, lasting: bool = False) -> list[Tenths]:
+def transition_rows(draw: Draw, size: int, lasting: bool = False) -> list[Shares]:
     """No move is as likely as its reverse, so that reading the matrix transposed shows."""
-    rows: list[Tenths] = []
+    rows: list[Shares] = []
     for index in range(size):
         fitting = [
             row
@@ -58,15 +59,15 @@ def transition_rows(draw: Draw, size: int, lasting: bool = False) -> list[Tenths
     return rows
 
 
-def stepped(row: Tenths, transition: Sequence[Tenths]) -> list[int]:
-    """The distribution one step later, in hundredths."""
+def stepped(row: Shares, transition: Sequence[Shares]) -> list[int]:
+    """The distribution one step later, in shares that are a tenth the size."""
     columns = zip(*transition, strict=True)
     return [sum(p * move for p, move in zip(row, column, strict=True)) for column in columns]
 
 
-def initial_rows(transition: Sequence[Tenths]) -> list[Tenths]:
+def initial_rows(transition: Sequence[Shares], whole: int = 10) -> list[Shares]:
     """Those that a step changes, so that being off by one step shows."""
-    rows = splits(10, len(transition))
+    rows = splits(whole, len(transition))
     return [row for row in rows if stepped(row, transition) != [10 * p for p in row]]
 
 
@@ -103,10 +104,10 @@ class DrawnHmm:
     setting: str
     states: list[str]
     observations: list[str]
-    transition: list[Tenths]
-    emission: list[Tenths]
+    transition: list[Shares]
+    emission: list[Shares]
 
-    def model(self, initial: Tenths, start: int) -> dict[str, object]:
+    def model(self, initial: Shares, start: int) -> dict[str, object]:
         return {
             "kind": "hmm",
             "states": self.states,
@@ -134,9 +135,9 @@ def draw_hmm(draw: Draw, size: int, signs: int) -> DrawnHmm:
     )
 
 
-def _emission_rows(draw: Draw, size: int, signs: int) -> list[Tenths]:
+def _emission_rows(draw: Draw, size: int, signs: int) -> list[Shares]:
     """Every observation tells the first state from the others, so that none can be left out."""
-    rows: list[Tenths] = []
+    rows: list[Shares] = []
     for index in range(size):
         fitting = [
             row

@@ -1,10 +1,10 @@
 """Track the hidden state of an HMM as observations arrive, and predict what comes next."""
 
 from derive.authoring import Draw, Part, Problem
-from derive.authoring.chains import DrawnHmm, Tenths, draw_hmm, initial_rows, observed, stepped
+from derive.authoring.chains import DrawnHmm, Shares, draw_hmm, initial_rows, observed, stepped
 
 
-def stays_decimal(hmm: DrawnHmm, initial: Tenths, sign: str) -> bool:
+def stays_decimal(hmm: DrawnHmm, initial: Shares, sign: str) -> bool:
     """Whether the first posterior is in thousandths, so that the next step needs no fractions."""
     column = hmm.observations.index(sign)
     predicted = stepped(initial, hmm.transition)
@@ -16,13 +16,13 @@ def sample(draw: Draw) -> Problem:
     hmm = draw_hmm(draw, draw.by_difficulty(2, 2, 3), signs=3)
     openings = [
         (initial, sign)
-        for initial in initial_rows(hmm.transition)
+        for initial in initial_rows(hmm.transition, draw.by_difficulty(20, 20, 10))
         for sign in hmm.observations
         if stays_decimal(hmm, initial, sign)
     ]
     draw.require(openings, "no first posterior is a short decimal")
     initial, first = draw.choice(openings)
-    second = draw.choice([sign for sign in hmm.observations if sign != first])
+    second = draw.choice(hmm.observations)
     parts = [
         Part("P(X1)", "Nothing has been observed yet."),
         Part(f"P(X1 | E1={first})", "The first observation arrives.", weight=2, space=5),

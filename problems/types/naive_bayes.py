@@ -5,6 +5,7 @@ from dataclasses import replace
 from derive.authoring import Draw, Part, Problem
 from derive.authoring.classifiers import evidence, table_story
 
+SIZES = [(4, 6), (3, 7), (4, 5), (3, 6), (5, 6), (4, 7)]  # the rows in each class
 ZERO_COUNT = "Why would it be unwise to trust the scores in the last part?"
 WHY = (
     "One value never comes up with one class in these few rows, so its estimate is zero, and one "
@@ -16,9 +17,7 @@ def sample(draw: Draw) -> Problem:
     story = table_story(draw)
     first, *others = story.features
     names = [first, *draw.sample(others, draw.by_difficulty(1, 2, 3))]
-    sizes = draw.choice(
-        draw.by_difficulty([(4, 5), (3, 6), (4, 6), (3, 7)], [(4, 6), (3, 7)], [(4, 6)])
-    )
+    sizes = draw.choice(draw.by_difficulty(SIZES, SIZES[:2], SIZES[:1]))
     case = {name: draw.choice(story.features[name]) for name in names}
     asked = f"{story.target}={draw.choice(story.classes)}"
     parts = [
