@@ -53,3 +53,10 @@ def test_the_examples_run(page, command):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_gallery_shows_every_type():
+    types = {file.stem.replace("_", "-") for file in ROOT.glob("problems/types/*.py")}
+    gallery = (ROOT / "docs" / "problem-types.md").read_text("utf-8")
+    assert set(re.findall(r"\(gallery/(.+?)\.png\)", gallery)) == types
+    assert f"[{len(types)} problem types]" in PAGES[0].read_text("utf-8")
