@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from string import digits
 
 from derive.checker import CheckedStep, Task, check_tasks
 from derive.errors import InputError, Location
@@ -17,7 +18,7 @@ from derive.rendering.templating import Theme
 from derive.rendering.writers.latex import write_latex
 
 _ROUNDED = "This holds only to the digits shown, so its sign should be ≈."
-_LABEL = r"\hang{\textbf{(a)}}"
+_LABEL = re.compile(r"\\hang\{\\textbf\{\(\w*\)\}\}")
 
 # Signs are counted apart from the checker, so that an equation that it overlooks cannot pass.
 _MATHEMATICS = re.compile(
@@ -28,7 +29,7 @@ _MATHEMATICS = re.compile(
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|.", re.S)
 _EQUALITIES = ("=", r"\approx", r"\propto", r"\perp")
 _ORDERS = ("<", ">", r"\le", r"\ge", r"\ne")
-_EVENT = re.compile(r"[^=]*[^=)] = (\\text\{.*\}|-?[\d.]+|\\;| )+")
+_EVENT = re.compile(r"(\\text\{[^=]*\}|[^\s=()]+) = (\\text\{.*\}|-?[\d.]+|\\;| )+")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Working:
         return [step for step in self.steps if not _passes(step)]
 
     def line(self, number: int) -> str:
-        return self.latex.split("\n")[number - 1].strip().removeprefix(_LABEL)
+        return _LABEL.sub("", self.latex.split("\n")[number - 1]).strip()
 
 
 def verify(
@@ -82,13 +83,14 @@ def workings(pages: ProblemPages, paper: Paper) -> Iterator[Working]:
     for part, derivation in zip(solved.record.parts, solved.derivations, strict=True):
         if solved.model and derivation:
             task = Task(part.model_for(solved.model), None, derivation, part.label)
-            yield Working(task, as_printed(pages.narrator.solution(derivation), paper))
+            yield Working(task, as_printed(pages.narrator.solution(derivation), part.label, paper))
 
 
-def as_printed(blocks: Blocks, paper: Paper) -> str:
+def as_printed(blocks: Blocks, label: str, paper: Paper) -> str:
     """The LaTeX of a part's solution, with its lines broken as they are on this paper."""
-    source = write_latex(Document("", (Part("(a)", "", blocks),), paper=paper))
-    return source[source.index(_LABEL) : source.rindex(r"\end{hanging}")]
+    part = Part(f"({label.lstrip(digits)})", "", blocks)  # a wide letter leaves less room
+    source = write_latex(Document("", (part,), paper=paper)).partition(r"\begin{document}")[2]
+    return source[source.index(r"\hang{") : source.rindex(r"\end{hanging}")]
 
 
 def _passes(step: CheckedStep) -> bool:

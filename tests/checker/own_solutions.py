@@ -4,6 +4,7 @@
 """
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -12,8 +13,10 @@ from tempfile import TemporaryDirectory
 
 from ruamel.yaml import YAML
 
+from derive.assignments.attempts import Solved
 from derive.assignments.drawing import Drawer
 from derive.assignments.file import read_assignment
+from derive.notation.styles import Style
 from derive.publishing.verifying import Working, workings
 from derive.rendering.papers import ProblemPages
 from tests.checker.planting import Planted, plant
@@ -39,14 +42,14 @@ class Trial:
     style: str
     paper: str
 
-    def complaints(self):
+    def complaints(self) -> list[str]:
         """Each step of the true solution that does not pass."""
         return [self._described(self.working, step) for step in self.working.faults]
 
     def planted(self) -> Planted | None:
-        return plant(self.working.task, self.style, self.paper, Random(self.name))
+        return plant(self.working, self.style, self.paper, Random(self.name))
 
-    def misjudged(self, planted):
+    def misjudged(self, planted: Planted) -> list[str]:
         """Nothing if the planted step is marked wrong, and no other is marked at all."""
         faults = planted.working.faults
         if [(step.line, step.verdict) for step in faults] == [(planted.line, "wrong")]:
@@ -60,7 +63,7 @@ class Trial:
         return f"{place}: {step.verdict}. {step.message}\n  {working.line(step.line)}"
 
 
-def trials(name, solved, styles, paper):
+def trials(name: str, solved: Solved, styles: Iterator[Style], paper: str) -> Iterator[Trial]:
     """Each worked part takes the next of the styles."""
     for part, derivation in zip(solved.record.parts, solved.derivations, strict=True):
         if derivation:

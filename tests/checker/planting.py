@@ -49,16 +49,17 @@ class _Printer(Notation):
         self.claims.append(node)
         return self._new if node == self._old and self.claims.count(node) == 1 else node
 
-    def print(self, task, paper):
+    def solution(self, task):
         narrator = Narrator(task.model, self.style)
         narrator.wording = Wording(self)
-        return as_printed(narrator.solution(task.derivation), paper)
+        return narrator.solution(task.derivation)
 
 
-def plant(task, style, paper, random):
+def plant(working, style, paper, random):
     """One error, of a kind drawn from those that the solution has a place for; else None."""
+    task, true = working.task, working.latex
     printer = _Printer(style, task.model)
-    true = printer.print(task, paper)
+    printer.solution(task)
     claims = list(dict.fromkeys(printer.claims))
     for kind in random.sample(KINDS, len(KINDS)):
         if kind == "denied independence":
@@ -67,7 +68,8 @@ def plant(task, style, paper, random):
             found = _false_equation(kind, task.model, claims, random)
         if found:
             old, new, sign = found
-            latex = _Printer(style, task.model, old, new).print(task, paper)
+            blocks = _Printer(style, task.model, old, new).solution(task)
+            latex = as_printed(blocks, task.label, paper)
             if sign:
                 before, after = latex.split(_MARKER)
                 latex = f"{before}{_LATEX[sign]} {after}"

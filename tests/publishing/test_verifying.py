@@ -7,7 +7,12 @@ import pytest
 
 import derive
 from derive import InputError
+from derive.assignments.key import Cover, KeyVariant
+from derive.publishing.verifying import workings
+from derive.rendering.papers import ProblemPages, paper
+from derive.rendering.writers.latex import write_latex
 from derive.resources import bundled
+from tests.checker.own_solutions import ready
 
 ASSIGNMENT = """
 paper: a4
@@ -100,6 +105,18 @@ def test_a_failed_first_build_leaves_no_folder(line, cause):
 def test_awkward_problems_pass(problem):
     Path("hw.yaml").write_text(f"problems: [{AWKWARD[problem]}]", "utf-8")
     assert derive.build("hw.yaml", engine="typst", verify=True).verified
+
+
+@pytest.mark.parametrize("size", ["letter", "a4"])
+def test_what_is_checked_is_broken_into_the_lines_that_are_printed(size):
+    pages = [ProblemPages(ready("burglary"), "explicit")]
+    variant = KeyVariant(id="1", problems=[pages[0].record])
+    printed = write_latex(paper(Cover(paper=size), variant, pages, (), worked=True))
+    lines = {line.strip() for line in printed.split("\n")}
+    checked = [line.strip() for w in workings(pages[0], size) for line in w.latex.split("\n")]
+    displayed = {line for line in checked if "&" in line and "$" not in line}
+    assert any(line.startswith(r"&\quad") for line in displayed)
+    assert displayed <= lines
 
 
 def test_a_plain_build_does_not_import_the_checker():

@@ -104,7 +104,9 @@ class ChainJudge:
                 for left in step.lefts
                 for each in rights
             )
-            return next(filter(None, fits), None)
+            found = next(filter(None, fits), None)
+            # An exact value is called so, even if it also rounds a slip just before it.
+            return "correct" if found == "rounded" and "correct" in fits else found
 
         if found := fit():
             is_lucky = (
