@@ -61,11 +61,28 @@ def forms_of(part: KeyPart) -> list[Form]:
     form = FORMS[part.kind]
     if part.kind == "counts" and isinstance(part.answer, dict):
         form = Form(form.what, "; ".join(f"{name}: …" for name in part.answer))
+    if part.kind == "table" and (outline := _outline(part.answer)):
+        form = Form(form.what, outline)
     if options := options_of(part.question):
         form = Form("a comparison", " or ".join(options))
     if not any(stored_value(text).free_symbols for text in stored_values(part.kind, part.answer)):
         return [form]
     return [FORMULA] if part.kind == "number" else [form, FORMULA]
+
+
+def _outline(table: Stored) -> str:
+    """Its first and last rows without values. Nobody could guess their names, but a matrix's."""
+    rows = list(table or ())
+    if not rows or list(table[rows[0]]) == rows:
+        return ""
+    outlines = [
+        f"{row}: [{_ends([f'{_label(column)}: …' for column in table[row]])}]" for row in rows
+    ]
+    return _ends(outlines)
+
+
+def _ends(items: list[str]) -> str:
+    return "; ".join(items if len(items) < 3 else [items[0], "…", items[-1]])
 
 
 def options_of(question: str | None) -> tuple[str, ...]:

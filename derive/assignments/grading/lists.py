@@ -1,15 +1,17 @@
 """Taking a typed answer apart into its items, whichever brackets and separators it uses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from derive.errors import InputError
 
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
 _HIDDEN = "\0"
+_PRIVATE_USE = 0xF0000
 _NONE = re.compile(
     r"none|empty( set)?|nothing|null|undefined|no (edges|arrows|limit)|does not exist|dne|"
 )
+_WORKED_OUT = re.compile(r"(P\([^()]*\)) ?= ?([^P]+)")  # P(b | j) = 2/7 = 0.286
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -24,24 +26,37 @@ _RESPELLINGS = [
         (r"\{,\}", ","),
         (r"\\langle|^<(?=.*>$)|(?<== )<(?=.*>$)", "⟨"),
         (r"\\rangle", "⟩"),
+        (r"(?<=[:=] )<([^<>]*[\d)])>", r"⟨\1⟩"),
         (r"(⟨[^⟩]*)>$", r"\1⟩"),
         (r"\\mid(?![a-z])", "|"),
-        (r"\\(to|rightarrow)(?![a-z])|[→⟶]|--+>", "->"),
+        (r"\\(to|rightarrow)(?![a-z])|[→⟶⇒➔➝]|[-–—=]+ ?>", "->"),
+        ("∣", "|"),
         (r"\\leftarrow|←", "<-"),
         (r"\\(emptyset|varnothing)|[∅Ø]", "{}"),
         (r"\\approx|~=|≈", "="),
         (r"\\l?neg ?", "¬"),
         (r"[“”]", '"'),
+        (r"(?<![\d.,])0·(?=\d)", "0."),
+        (r"(?<=\d) ?[xX] ?(?=10\^)", "×"),
+        (r"(?i)^\s*('|about|approx\.?|approximately) ?(?=[.\d])", ""),
         (r"^\s*[=~](?=\s*[-\d.\\(])|(?<!\.)[.;,]\s*$", ""),
     ]
 ]
 
 
-def cleaned(text: str) -> str:
-    """With one spelling for each bracket and separator. Arithmetic is left as it is."""
+def cleaned(text: str, names: Iterable[str] = ()) -> str:
+    """With one spelling for each bracket and separator. Arithmetic is left as it is.
+
+    So are the names, since `$20k` and `R&D` are not LaTeX.
+    """
+    at_risk = {name for name in names if name in text and cleaned(name) not in (name, "")}
+    longest_first = sorted(at_risk, key=lambda name: (-len(name), name))
+    stand_ins = {_PRIVATE_USE + index: name for index, name in enumerate(longest_first)}
+    for code, name in stand_ins.items():
+        text = text.replace(name, chr(code))
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
-    return text.strip()
+    return text.strip().translate(stand_ins)
 
 
 def is_none(text: str) -> bool:
@@ -85,6 +100,9 @@ def entries(text: str, count: int) -> list[tuple[str, str]]:
 
 
 def _labelled(text: str, sign: str) -> list[tuple[str, str]]:
+    worked = [_WORKED_OUT.fullmatch(piece) for piece in split(text, r"[;\n]|,\s*(?=P\()")]
+    if all(worked):
+        return [(found[1], found[2]) for found in worked if found]
     for pieces in _labelled_splits(text, sign):
         if all(len(split(piece, sign)) == 2 for piece in pieces):
             return [(label, value) for label, value in (split(piece, sign) for piece in pieces)]

@@ -38,6 +38,8 @@ def credit(text: str, part: KeyPart, names: Names, decimal_marks: Set[str] = fro
     if len(decimal_marks) == 1 < len(marks):
         marks = "".join(decimal_marks)
     typed = cleaned(text)
+    if typed != text and part.kind != "number":
+        typed = cleaned(text, names.in_model)
     found = [] if is_date(text) else [_credit(typed, part, names, mark) for mark in marks]
     if not found or (not found[0].share and _SHORT_DATE.fullmatch(text)):
         raise InputError("it looks like a date, which a spreadsheet makes of a fraction like 1/4.")
@@ -48,7 +50,8 @@ def credit(text: str, part: KeyPart, names: Names, decimal_marks: Set[str] = fro
 
 def _credit(text: str, part: KeyPart, names: Names, decimal_mark: str) -> Credit:
     values = Values(part, names, decimal_mark)
-    numbers, words = NumberKinds(values, names), NameKinds(part.question or "", values, names)
+    question = part.question or ""
+    numbers, words = NumberKinds(question, values, names), NameKinds(question, values, names)
     markers: dict[AnswerKind, Callable[[str, Stored], Fraction | bool]] = {
         "number": numbers.number,
         "numbers": numbers.numbers,

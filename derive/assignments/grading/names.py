@@ -1,7 +1,7 @@
 """The variables and states that a student's words name. An unknown word is never just wrong."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -25,6 +25,12 @@ class Names:
     def model(self) -> Model:
         return self._read_model()
 
+    @cached_property
+    def in_model(self) -> list[str]:
+        """Its variables and states."""
+        names = [name for v in self.model.variables for name in (v.name, *v.states)]
+        return [*names, *self.model.states] if isinstance(self.model, Chain) else names
+
     def name(self, text: str, known: Collection[str] = ()) -> str:
         """A variable or a state."""
         text = unwrapped(text)
@@ -33,11 +39,9 @@ class Names:
         model = self.model
         if variable := model.find_variable(text) or model.find_variable(text.upper()):
             return variable.name
-        names = [name for v in model.variables for name in (v.name, *v.states)]
-        names += model.states if isinstance(model, Chain) else ()
-        if text in names:
+        if text in self.in_model:
             return text
-        spellings = {name: name for name in (*names, *known)}
+        spellings = {name: name for name in (*self.in_model, *known)}
         spellings |= {v.label: v.name for v in model.variables if v.label}
         alike = {name for spelling, name in spellings.items() if _loose(spelling) == _loose(text)}
         if len(alike) != 1:
@@ -71,11 +75,25 @@ class Names:
             if (label := ", ".join(map(state_of, variables, words))) in labels:
                 return label
         with suppress(InputError):
-            if (label := ", ".join(e.state or "" for e in self.events(text))) in labels:
-                return label
+            for events in self._sides(text):  # a likelihood is listed by the class after its bar
+                if (label := ", ".join(event.state or "" for event in events)) in labels:
+                    return label
         if (named := re.fullmatch(r"(?:\\?pi|π)_?(.+)", text)) and unwrapped(named[1]) in labels:
             return unwrapped(named[1])
         raise InputError(f"'{text}' names none of the values.{suggestion(text, labels)}")
+
+    def cell(self, text: str, rows: Sequence[str], question: str) -> tuple[str, str | None]:
+        """The row of a table that a label names, and its column if it is like `P(b | ¬a)`."""
+        if unwrapped(text) not in rows:
+            with suppress(InputError, ValueError):
+                (event,), given = self._sides(text)
+                evidence = events_in(self.model, parse_question(question).given)
+                named = {f"{e.variable.name}={e.state}" for e in given if e not in evidence}
+                for row in rows:
+                    variable, _, conditions = row.partition(" | ")
+                    if (variable, set(split(conditions, ","))) == (event.variable.name, named):
+                        return row, event.state
+        return self.label(text, rows), None
 
     def assignment(self, text: str, names: Sequence[str]) -> dict[str, str]:
         """`rain, dry, dry`, `R D D`, `RDD`, `X1=rain, …` or `+b, ¬e`."""
@@ -86,15 +104,17 @@ class Names:
                 if len(words) == len(names):
                     return dict(zip(names, map(state_of, variables, words), strict=True))
         with suppress(InputError):
-            events = self.events(", ".join(split(text, r"[,;\n]")).replace(": ", "="))
+            events, _ = self._sides(", ".join(split(text, r"[,;\n]")).replace(": ", "="))
             given = {event.variable.name: event.state for event in events if event.state}
             if len(events) == len(names) and given.keys() == set(names):
                 return given
         raise InputError(f"it should give a state for each of {', '.join(names[:12])}.")
 
-    def events(self, text: str) -> tuple[Event, ...]:
+    def _sides(self, text: str) -> Iterator[tuple[Event, ...]]:
+        """The events before the bar, and then those after it."""
+        text = re.sub(r'(?<!")\bnot ', "¬", text)
         question = parse_question(text if re.match(r"[Pp]r?\(", text) else f"P({text})")
-        return events_in(self.model, question.items)
+        return (events_in(self.model, items) for items in (question.items, question.given))
 
 
 def state_of(variable: Variable, text: str) -> str:

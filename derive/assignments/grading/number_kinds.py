@@ -12,6 +12,7 @@ from derive.assignments.grading.names import Names
 from derive.assignments.grading.values import Values
 from derive.errors import InputError
 
+_TWICE = "it gives two values for one name."
 _LINE = re.compile(r"(?:line|step|eq\.?|l\.?)? ?[#(]?(\d{1,6})(?:[.,]0*)?\)?", re.IGNORECASE)
 
 
@@ -22,8 +23,8 @@ def mean(shares: Sequence[Fraction | int]) -> Fraction:
 class NumberKinds:
     """Each public method gives the share of a typed answer that agrees with a stored one."""
 
-    def __init__(self, values: Values, names: Names) -> None:
-        self._values, self._names = values, names
+    def __init__(self, question: str, values: Values, names: Names) -> None:
+        self._question, self._values, self._names = question, values, names
 
     def number(self, text: str, right: Stored) -> bool:
         if is_none(text) and text:
@@ -57,7 +58,7 @@ class NumberKinds:
             for index, (label, value) in enumerate(found)
         }
         if len(given) < len(found):
-            raise InputError("it gives two values for one name.")
+            raise InputError(_TWICE)
         return given
 
     def table(self, text: str, right: Mapping[str, Stored] | None) -> Fraction:
@@ -65,8 +66,25 @@ class NumberKinds:
             return Fraction(is_none(text) and right is None)
         if right is None:
             raise InputError("it should be a matrix, or none.")
-        rows = self._by_label(text, list(right))
-        return mean([self.numbers(rows[r], right[r]) if r in rows else 0 for r in right])
+        rows = list(right)
+        given: dict[str, dict[str | None, str]] = {row: {} for row in rows}
+        for index, (label, value) in enumerate(entries(text, len(rows))):
+            row, column = (
+                self._names.cell(label, rows, self._question) if label else (rows[index], None)
+            )
+            if given[row] and (column is None or given[row].keys() & {column, None}):
+                raise InputError(_TWICE)
+            given[row][column] = value
+        return mean([self._table_row(given[row], right[row]) for row in rows])
+
+    def _table_row(self, given: Mapping[str | None, str], right: Mapping[str, Stored]) -> Fraction:
+        """It is given whole, under no column, or as probabilities, of which one may be left out."""
+        if None not in given:
+            found = [self.number(given[name], right[name]) for name in right if name in given]
+            return Fraction(sum(found), max(len(found), len(right) - 1, 1))
+        if is_none(given[None]):
+            return mean([value is None for value in right.values()])
+        return self.numbers(given[None], right)
 
     def distributions(self, text: str, right: Sequence[Stored]) -> Fraction:
         groups = (split(each, r"[,;\s]|\b(and|or)\b") for each in (text, unwrapped(text)))

@@ -27,6 +27,9 @@ MOST_BITS = 10_000  # in the operands of one operation
 _INFINITY = re.compile(r"([-−+]?) ?(oo|∞|\\infty|inf|infinity|infinite)", re.IGNORECASE)
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)")
+# 2/7 (0.286) and 2/7 or 0.286
+_PLAIN = r"[\d.,]+(?: ?/ ?\d+| ?%|[eE]-?\d+)?"
+_SAID_TWICE = re.compile(rf"(.*[\d%}}])(?: ?\([=~]? ?({_PLAIN})\)|(?: or|,) ({_PLAIN}))")
 _PROBES = 4
 _NOISE = sympy.Rational(1, 10**40)
 _LONG = 100  # characters; so long a value is likely to be pasted from a solution
@@ -42,16 +45,23 @@ class Values:
     def matches(self, text: str, right: Exact) -> bool:
         """In `P(b) = 2/7 ≈ 0.286`, the last value is the answer."""
         *working, last = split(text.strip('"'), "=") or [""]
-        if self._is_right(last, right):
+        twice = _SAID_TWICE.fullmatch(last) if right.is_number else None
+        spellings = set(filter(None, twice.groups())) if twice else set()
+        agree = [self._seems_right(each, right) for each in spellings]
+        if agree == [True, True] or self._is_right(last, right):
             return True
+        if any(agree):
+            raise InputError(f"'{last}' may be a product, or a right value and another.")
         for earlier in working:
-            try:
-                was_right = self._is_right(earlier, right)
-            except InputError:
-                continue
-            if was_right:
+            if self._seems_right(earlier, right):
                 raise InputError(f"'{earlier}' is right, but '{last}' after it is not.")
         return False
+
+    def _seems_right(self, text: str, right: Exact) -> bool:
+        try:
+            return self._is_right(text, right)
+        except InputError:
+            return False
 
     def _is_right(self, text: str, right: Exact) -> bool:
         if (right.free_symbols or len(text) > _LONG) and text == exact_text(right):

@@ -7,6 +7,7 @@ from derive.assignments.grading.forms import (
     FORMS,
     alternatives,
     as_decimal,
+    forms_of,
     is_marked_by_hand,
     typed,
 )
@@ -49,6 +50,13 @@ def assert_full_marks(part, model):
 
 def test_every_kind_has_a_form():
     assert {*FORMS, "other"} == set(get_args(AnswerKind))
+
+
+def test_the_form_of_a_table_has_its_own_rows_and_no_values():
+    row = {"yes": "1/3", "no": "2/3"}
+    answer = {"A": row, "B | A=yes": row, "B | A=no": row}
+    (form,) = forms_of(KeyPart(label="1a", question="estimates", kind="table", answer=answer))
+    assert form.example == "A: [yes: …; no: …]; …; B | A=no: [yes: …; no: …]"
 
 
 @pytest.mark.parametrize("name", problem_types())

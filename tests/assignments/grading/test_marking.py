@@ -13,6 +13,7 @@ from derive.models.loading import load_model, read_stored_model
 from derive.solvers.answers import as_json
 from derive.solvers.mistakes import Mistake
 
+BOOLEAN = ["true", "false"]
 MODELS = {
     # P(a | b) = 2p/(p + 1)
     "symbolic": {
@@ -45,6 +46,12 @@ MODELS = {
             "c": ["1/2", "0", "0", "1/2"],
             "d": ["0", "0", "0", "1"],
         },
+    },
+    "money": {"kind": "bayes-net", "variables": {"Pay": {"states": ["<$20k", "R&D"], "p": "0.3"}}},
+    "counted": {
+        "kind": "bayes-net",
+        "variables": {"A": {"states": BOOLEAN}, "B": {"states": BOOLEAN, "parents": ["A"]}},
+        "data": [["A", "B"], ["true", "true"], ["true", "false"], ["true", "false"]],
     },
     "star": {"kind": "bayes-net", "edges": ["H -> A", "H -> B", "H -> C"]},
 }
@@ -88,6 +95,33 @@ SHARES = {
             *["(" * 900 + "1" + ")" * 900, "__import__('os')", r"\input{x}", "1e999999999", "="],
         ],
     },
+    ("burglary", "P(B=true)"): {
+        1: [
+            *["1/1000 (0.001)", "0.001(0.1%)", "1/1000 (≈ 0.001)", "1/1000 or 0.001", "0·001"],
+            *["1x10^-3", "about 0.001", "'1/1000", "0.1 (0.01)"],
+        ],
+        0: ["1/100 (0.01)"],
+        None: ["1/1000 (0.01)", "0.01 or 0.001"],
+    },
+    ("coin", "P(X1=H)"): {0: ["(1/2)(1/2)", "0.5(1-0.5)"], None: ["0.5 (0.5)"]},
+    ("money", "P(Pay)"): {1: ["R&D: 0.7; <$20k: 0.3", "<$20k: $0.3$; R&D: $0.7$"]},
+    ("money", "map(Pay)"): {1: ["R&D; 0.7"], 0: ["<$20k"]},
+    ("counted", "estimates"): {
+        1: [
+            "P(a) = 1; P(b | a) = 1/3 = 0.333; P(b | ¬a) = undefined",
+            "A: [1, 0]; B | a: [1/3, 2/3]; B | not a: none",
+            "P(¬b | a) = 2/3, P(b | a) = 1/3, P(B | ¬a) = none, P(A=true) = 1",
+        ],
+        F(2, 3): ["P(a) = 1; P(b | a) = 2/3; P(b | ¬a) = none", "P(a) = 1; P(b | a) = 1/3"],
+        None: ["P(a | b) = 1", "P(b) = 1/3", "P(a) = 1; P(a) = 0", "A: [1, 0]; P(a) = 1"],
+    },
+    ("symbolic", "marginals(| B=true)"): {
+        1: ["P(a | b) = 2p/(p+1)", "P(A | b) = <2p/(p+1), (1-p)/(p+1)>"],
+        0: ["P(¬a | b) = 2p/(p+1)"],
+    },
+    ("tennis", "estimates(outlook=sunny)"): {
+        1: ["P(sunny | play=no) = 3/5; P(sunny | play=yes) = 2/9"]
+    },
     TINY: {1: ["0.000592", "5.92E-04", "5.92×10^-4", "0.0592%"], 0: ["0", "0.0006", "0.001"]},
     STEPS: {1: ["10/3", "3,33", "3.333", "3,3333", "3 + 1/3"], 0: ["3"], None: ["3,333", "3 1/3"]},
     ("split", "steps(d | c)"): {1: ["oo", "∞", r"\infty", "Infinity"], 0: ["2", "-oo"]},
@@ -130,19 +164,20 @@ SHARES = {
             "independent",
             "Yes, independent.",
             "Yes: the collider A blocks it",
+            *["Yes - blocked", "True, A is a collider", "Yes, no active path", "yes\nA blocks it"],
         ],
-        0: ["no", "FALSE", "not guaranteed", "dependent"],
-        None: ["maybe", "yes, no", "no idea how to do this"],
+        0: ["no", "FALSE", "not guaranteed", "dependent", "No: B->A<-E"],
+        None: ["maybe", "yes, no", "no idea how to do this", "No, they are independent", "0.5"],
     },
     ("burglary", "explaining-away(B=true; E=true | A=true)"): {
-        1: ["lower", "Lower, since the earthquake explains the alarm"],
+        1: ["lower", "Lower, since the earthquake explains the alarm", "Lower: b is not needed"],
         0: ["higher", "the same"],
         None: ["lower or higher", "not lower"],
     },
     ("tennis", "predict(outlook=overcast)"): {
         1: ["yes", "Yes", "play=yes"],
         0: ["no"],
-        None: ["7"],
+        None: ["7", "play"],
     },
     ("burglary", "blanket(B)"): {
         1: ["{A, E}", "E, A", "a and e", "AE", "A E", r"\{A,E\}", "Alarm, Earthquake"],
@@ -154,10 +189,11 @@ SHARES = {
         1: [
             *["B -> A; E -> A; A -> J; A -> M", "B→A←E, A→J, A→M", r"\{B, E\} \to A \to J; M <- A"],
             "P(B) P(E) P(A|B,E) P(J|A) P(M|A)",
+            *["B->A E->A A->J A->M", "B → A, E → A, A → J and A → M", "B=>A; E–>A; A - > J; A->M"],
         ],
         F(3, 5): ["A -> B; E -> A; A -> J; A -> M"],
         0: ["none"],
-        None: ["A -> J, M", "A ->", "see my drawing"],
+        None: ["A -> J, M", "A ->", "see my drawing", "(B,A), (E,A)", "BA; EA", "B, A"],
     },
     ("burglary", "factorization"): {
         1: [
@@ -186,7 +222,7 @@ SHARES = {
         1: [
             "{A, B, C}; {A, C}; {A}",
             "f1(A,B,C), f2(A,C), f3(A)",
-            "ABC; CA; A",
+            *["ABC; CA; A", "ABC, CA, A", "f1: {A,B,C}; f2: {A,C}; f3: {A}"],
             "[[A,B,C],[A,C],[A]]",
         ],
         F(2, 3): ["{A, B, C}; {A, C}", "{A, B}; {A, C}; {A}"],
