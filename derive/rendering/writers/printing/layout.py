@@ -31,6 +31,7 @@ _NARROWEST = 150.0  # lists nested deeper than this allows are indented no furth
 _MOST_KEPT = 0.92
 _MOST_KEPT_FOR_LOOKS = 0.6
 _MOST_KEPT_WITH_ANSWER = 0.25
+_TALLEST_STATEMENT = 0.7
 _TALLEST_FRAME = 0.5
 _TALLEST_ROOM = 0.75
 
@@ -194,14 +195,38 @@ def _rooms(height: float, area: Area) -> Iterator[Placed]:
 
 def _keep_together(placed: list[Placed], area: Area, *, is_question: bool) -> None:
     """Works upwards, so that each block knows how tall the run is that it would join."""
-    above_room = False
+    above_room, statements = False, _statements(placed, area)
     for index in range(len(placed) - 2, -1, -1):
         block, following = placed[index], placed[index + 1]
         above_room = isinstance(following.item, p.Room) or (above_room and is_question)
         together = block.height + following.head
-        if together <= _most_kept(block.item, following.item, above_room) * area.height:
+        most = _most_kept(block.item, following.item, above_room) * area.height
+        if index in statements:
+            most = _MOST_KEPT * area.height - statements[index]
+        if together <= most:
             block.keep, block.head = True, together
             block.reserve, following.reserve = following.reserve or block.reserve, False
+
+
+def _statements(placed: list[Placed], area: Area) -> dict[int, float]:
+    """A problem's title, story and model stay on one page, if need be without its first question.
+
+    For each of their blocks, this gives the height of those above it.
+    """
+    found: dict[int, float] = {}
+    run: dict[int, float] = {}
+    height = 0.0
+    for index, block in enumerate(placed):
+        if _is_part(block.item) and height <= _TALLEST_STATEMENT * area.height:
+            found |= run
+        if isinstance(block.item, p.Headline):
+            run, height = {index: 0}, block.height
+        elif _is_part(block.item) or isinstance(block.item, p.Tabular):
+            run = {}
+        elif run:
+            run[index] = height
+            height += block.height
+    return found
 
 
 def _most_kept(item: p.Item, following: p.Item, above_room: bool) -> float:

@@ -50,5 +50,16 @@ def test_a_wide_matrix_shrinks_alone():
     assert [n for display in displays for n in display.numbers if n] == [1, 2, 3]
 
 
+def test_a_story_stays_with_its_model_rather_than_the_model_with_a_long_first_part():
+    def keeps(centimetres):
+        story = b.Paragraph(line("A story."))
+        part = b.Part("(a)", "", (story, b.Space(centimetres)))
+        blocks = (b.Heading(line("Problem 1")), story, hard.cpt("A", "BE"), part)
+        return [placed.keep for placed in flow(blocks, AREA).blocks]
+
+    assert keeps(4) == keeps(11) == [True, True, True, False]
+    assert keeps(16.5) == [True, True, False, False]
+
+
 def test_room_longer_than_a_page_is_all_given():
     assert round(sum(room.centimetres for room in items(b.Space(50))), 6) == 50
