@@ -21,6 +21,10 @@ from derive.reading.text import read_bytes, read_text
 from derive.reading.yaml_files import read_yaml
 
 _CENTIMETRES = {"cm": 1.0, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
+_NOT_PREAMBLE = re.compile(
+    r"^[ \t]*\\(documentclass\s*(\[[^\]]*\])?\s*\{[^{}]*\}|begin\{document\}.*)",
+    re.MULTILINE | re.DOTALL,
+)
 LARGEST_LOGO = 2_000_000  # bytes; the key holds a copy
 MOST_SPACE = 20  # centimetres: what a page holds
 
@@ -167,9 +171,14 @@ def _cover(file: File, path: Path, place: Place) -> Cover:
     return Cover(
         **file.model_dump(include={"course", "due", "instructions", "notation", "paper"}),
         title=file.title or path.stem,
-        preamble=read_text(path.parent / file.preamble) if file.preamble else "",
+        preamble=_preamble(read_text(path.parent / file.preamble)) if file.preamble else "",
         logo=logo,
     )
+
+
+def _preamble(latex: str) -> str:
+    """The file may be a whole document, such as last year's exam."""
+    return _NOT_PREAMBLE.sub("", latex)
 
 
 def _stem(section: ProblemSection) -> str:

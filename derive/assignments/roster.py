@@ -38,6 +38,12 @@ def read_roster(path: Path) -> list[Student]:
     return students
 
 
+def loose_id(id: str) -> str:
+    """What is left of an ID when a spreadsheet has taken it for a number."""
+    number = re.fullmatch(r"'?0*(\d+)(?:[.,]0+)?", id)
+    return number[1] if number else id.casefold()
+
+
 def file_stem(id: str) -> str:
     """A name for the student's files that is safe on every system and as a command's argument."""
     id = unicodedata.normalize("NFC", id)

@@ -22,6 +22,7 @@ def new(
     """Write a commented starter file."""
     if assignment is None and problem is None:
         raise InputError("name the file to write, as in: derive new hw4.yaml")
+    own_problem = ""
     if problem is not None:
         name = Path(problem).name.removesuffix(".py")
         if not re.fullmatch(r"\w[\w-]*", name):
@@ -30,11 +31,11 @@ def new(
             )
         folder = assignment.parent if assignment else Path(problem).parent
         path = _copy(bundled("problems") / "starters" / "problem_type.py", folder / f"{name}.py")
-        print(f"Wrote {path}. In an assignment beside it, write:  - type: {name}")
+        own_problem = f"\n  - type: {name}\n"
+        print(f"Wrote {path}. An assignment beside it sets it with:  - type: {name}")
     if assignment is not None and not (problem and assignment.exists()):
-        path = _copy(
-            _starter(sample), assignment if assignment.suffix else assignment.with_suffix(".yaml")
-        )
+        target = assignment if assignment.suffix else assignment.with_suffix(".yaml")
+        path = _copy(_starter(sample), target, own_problem)
         print(f"Wrote {path}. Edit it, then run:  derive build {path} --variants 3")
 
 
@@ -47,10 +48,10 @@ def _starter(sample: str | None) -> Path:
     return samples[sample]
 
 
-def _copy(source: Path, target: Path) -> Path:
+def _copy(source: Path, target: Path, ending: str = "") -> Path:
     from derive.publishing.folders import write_file
 
     if target.exists():
         raise InputError("this file already exists. Choose another name.", Location(str(target)))
-    write_file(target, source.read_bytes())
+    write_file(target, source.read_bytes() + ending.encode())
     return target

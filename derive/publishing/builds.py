@@ -4,7 +4,7 @@ from base64 import b64decode
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 
@@ -73,6 +73,8 @@ def build(order: Order, progress: Callable[[int, int], None]) -> Build:
     enrolled, students = _students(order, source, earlier)
     old = {variant.id: variant for variant in earlier.variants} if earlier else {}
     classes.refuse_clashes([*old, *(student.id for student in students)])
+    if earlier and not order.force:
+        classes.refuse_respelt_ids(earlier, students, folder / KEY_FILE)
     with staging(folder) as staged:
         theme = _theme(source.cover, order.source.parent, staged)
         place = Place(str(order.source)) if isinstance(source, Key) else source.place
@@ -91,6 +93,8 @@ def build(order: Order, progress: Callable[[int, int], None]) -> Build:
                     classes.refuse_changed_answers(old[id], each.variant, folder / KEY_FILE)
                 printed[id] = each
                 progress(len(printed), len(students) + len(lost))
+        if earlier and order.only and isinstance(source, Assignment):
+            classes.warn_of_other_problems(earlier, [printed[s.id].variant for s in students])
         key = _merged_key(source, earlier, enrolled, {id: printed[id] for id in built})
         papers = [_homework(staged if s.id in printed else folder, s) for s in enrolled]
         stage(staged / "homework.pdf", merge_pdfs(papers, duplex=True))
@@ -154,7 +158,7 @@ def _theme(cover: Cover, beside: Path, staged: Path) -> Theme:
     name = logo_name(Theme(logo=Path(f"logo{cover.logo.suffix}")))
     for folder in FOLDERS:
         stage(staged / "tex" / folder / name, b64decode(cover.logo.base64))
-    return Theme(theme.folder, theme.preamble, staged / "tex" / FOLDERS[0] / name)
+    return replace(theme, logo=staged / "tex" / FOLDERS[0] / name)
 
 
 def _homework(folder: Path, student: Student) -> Path:

@@ -1,11 +1,12 @@
 """Who is in a build, and how its key relates to the one that is already there."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from derive.assignments.key import Key, KeyVariant
-from derive.assignments.roster import Student, file_stem, read_roster
-from derive.errors import InputError, Location, suggestion
+from derive.assignments.roster import Student, file_stem, loose_id, read_roster
+from derive.errors import InputError, InputWarning, Location, suggestion
 
 MOST_VARIANTS = 10_000
 
@@ -38,6 +39,8 @@ def chosen(only: Sequence[str], known: Sequence[Student], listed_in: str | None)
     for id in only:
         if not id.strip() or (listed_in and id not in by_id):
             raise InputError(f"{listed_in or 'the class'} has no ID '{id}'.{suggestion(id, by_id)}")
+        if "," in id and id not in by_id:
+            raise InputError(f"the class has no ID '{id}'. For several students, repeat --only.")
     return [by_id.get(id, Student(id, None)) for id in dict.fromkeys(only)]
 
 
@@ -47,6 +50,35 @@ def refuse_clashes(ids: Iterable[str]) -> None:
     for id in ids:
         if (other := seen.setdefault(file_stem(id).casefold(), id)) != id:
             raise InputError(f"the IDs '{other}' and '{id}' would share a file name.")
+
+
+def refuse_respelt_ids(earlier: Key, students: Iterable[Student], key: Path) -> None:
+    """A spreadsheet that makes 41 of 0041 would give that student a second, different paper."""
+    current = {loose_id(student.id): student.id for student in students_of(earlier)}
+    known = {variant.id for variant in earlier.variants}
+    for student in students:
+        if student.id not in known and (old := current.get(loose_id(student.id))):
+            raise InputError(
+                f"it has the ID '{old}', and '{student.id}' would get a different paper. If they "
+                "are one student, spell the ID as before; if not, add --force.",
+                Location(str(key)),
+            )
+
+
+def warn_of_other_problems(earlier: Key, built: Sequence[KeyVariant]) -> None:
+    """`--only` after an edit sets a few students other work than the rest have."""
+    ids = {variant.id for variant in built}
+    others = [v for v in earlier.variants if not v.dropped and v.id not in ids]
+    if others and _outline(others[0]) != _outline(built[0]):
+        message = (
+            f"variant {built[0].id} has other problems or points than variant {others[0].id}, "
+            "since the assignment has changed. Build without --only to make the class alike."
+        )
+        warnings.warn(message, InputWarning, stacklevel=1)
+
+
+def _outline(variant: KeyVariant) -> list[object]:
+    return [(problem.id, problem.worth) for problem in variant.problems]
 
 
 def refuse_changed_answers(old: KeyVariant, new: KeyVariant, key: Path) -> None:

@@ -1,14 +1,16 @@
 """Where writers find their templates, and how a mistake in an instructor's own is reported."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from traceback import walk_tb
 
 import jinja2
 
-from derive.errors import InputError, Location
+from derive.errors import InputError, InputWarning, Location
 from derive.resources import bundled
 
 
@@ -19,6 +21,7 @@ class Theme:
     folder: Path | None = None  # its files replace the built-in templates of the same name
     preamble: str = ""  # a department's own LaTeX
     logo: Path | None = None  # PNG, JPEG or PDF, for the title block
+    beside: Path | None = None  # where the files that the preamble loads may lie
 
 
 PLAIN = Theme()
@@ -27,7 +30,24 @@ PLAIN = Theme()
 def theme_beside(folder: Path, preamble: str = "") -> Theme:
     """The theme of a file in this folder: a `templates` folder there overrides the built-in one."""
     own = (folder / "templates").resolve()
-    return Theme(own if own.is_dir() and own != bundled("templates") else None, preamble)
+    is_own = own.is_dir() and own != bundled("templates")
+    if is_own:
+        _warn_of_misnamed(own)
+    return Theme(own if is_own else None, preamble, beside=folder.resolve() if preamble else None)
+
+
+def _warn_of_misnamed(folder: Path) -> None:
+    """A template that is nearly named as a built-in one, and that no other loads, does nothing."""
+    built_in = jinja2.FileSystemLoader(bundled("templates")).list_templates()
+    own = jinja2.FileSystemLoader(folder).list_templates()
+    own = [name for name in own if name.endswith((".j2", ".tex", ".typ", ".html", ".md"))]
+    places = {Path(name).name: name for name in built_in}
+    for name in sorted(set(own) - set(built_in)):
+        near = get_close_matches(Path(name).name, places, 1, 0.8)
+        stem = Path(name).name.partition(".")[0].encode()
+        if near and not any(stem in (folder / each).read_bytes() for each in own if each != name):
+            message = f"{folder / name} replaces no template. Did you mean '{places[near[0]]}'?"
+            warnings.warn(message, InputWarning, stacklevel=1)
 
 
 def loader(theme: Theme) -> jinja2.BaseLoader:

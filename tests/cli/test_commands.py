@@ -53,8 +53,6 @@ def test_list_names_types_and_models(command):
 
 def test_the_starters_build_and_are_never_overwritten(command):
     assert command("new", "hw.yaml", "--problem", "screening").status == 0
-    with Path("hw.yaml").open("a") as file:
-        file.write("  - type: screening\n")
     done = command("build", "hw.yaml", "--variants", 2, "--engine", "typst")
     assert done.status == 0 and "Typst" in done.out
     key = json.loads(Path("output/hw/key.json").read_text("utf-8"))

@@ -116,7 +116,7 @@ def test_doubts_about_rows_and_columns_are_listed_and_never_zero(grade):
         ("007", "1b"): "date",
         ("007", "1c"): "not a number of points",
         ("007", "2a"): "no column",
-        ("0012", ""): "no ID '0012'",
+        ("0012", ""): "'0012' could be 012 or 12",
         ("34", ""): "lines 5, 6",
         ("34", "1a"): "different marks",
         ("34", "1c"): "out of 2",

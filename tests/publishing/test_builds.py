@@ -122,6 +122,31 @@ def test_only_adds_a_student_and_keeps_the_key_whole(build):
         build(roster="class.csv", only="09")
 
 
+def test_an_id_that_lost_its_zeros_gets_no_second_paper(build):
+    before = contents(folder := build(roster=roster("Ann,0041")))
+    for options in ({"only": "41"}, {"roster": roster("Ann,41")}):
+        with pytest.raises(InputError, match="'0041', and '41' would get a different paper"):
+            build(**options)
+    with pytest.raises(InputError, match="repeat --only"):
+        build(only="0050,0051")
+    assert contents(folder) == before
+
+
+def test_an_id_that_a_trial_run_has_too_is_not_graded_by_that_paper(build):
+    build(variants=1)
+    folder = build(roster=roster("Ann,001"), force=True)
+    Path("answers.csv").write_text("id,1a\n1,0.5\n")
+    derive.grade(folder / "key.json", "answers.csv")
+    assert "'1' could be 001 or 1 in the key" in Path("scores-review.csv").read_text("utf-8")
+
+
+def test_a_late_student_with_other_problems_is_pointed_out(build):
+    build(variants=1)
+    Path("hw.yaml").write_text(ASSIGNMENT + "  - type: stationary\n", "utf-8")
+    with pytest.warns(InputWarning, match="variant 2 has other problems or points than variant 1"):
+        build(only="2")
+
+
 def test_a_reprint_needs_only_the_key(build):
     folder = build(variants=2)
     Path("hw.yaml").unlink()
@@ -207,6 +232,24 @@ def test_a_logo_is_printed_and_kept_for_reprints(build, engine):
     Path("logo.png").unlink()
     with pikepdf.open(build(key, engine=engine, output="again") / "homework/1.pdf") as pdf:
         assert b" Do" in pdf.pages[0].Contents.read_bytes()
+
+
+@pytest.mark.pdflatex
+def test_a_preamble_may_be_a_whole_document_that_loads_a_package_beside_it(build):
+    Path("hw.yaml").write_text(ASSIGNMENT + "preamble: exam.tex\n", "utf-8")
+    Path("ours.sty").write_text(r"\AtBeginDocument{Honour code}")
+    lines = [r"\documentclass[12pt]{article}", r"\usepackage{ours}", r"\begin{document}", "Old"]
+    Path("exam.tex").write_text("\n".join([*lines, r"\end{document}"]))
+    text = pdf_text((build(engine="latex") / "homework/1.pdf").read_bytes())
+    assert "Honour code" in text and "Old" not in text
+
+
+@pytest.mark.parametrize("name", ["wording/papr.md.j2", "paper.md.j2", "wording/paper.md"])
+def test_a_misnamed_template_is_pointed_out(build, name):
+    Path("templates/wording").mkdir(parents=True)
+    Path("templates", name).write_text("{% macro solution() %}Voila.{% endmacro %}")
+    with pytest.warns(InputWarning, match=r"Did you mean 'wording/paper\.md\.j2'"):
+        build()
 
 
 def test_wording_beside_the_assignment_overrides_the_built_in(build):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derive.assignments.key import Key, KeyVariant
+from derive.assignments.roster import loose_id
 from derive.errors import InputError, Location, suggestion
 from derive.reading.sheets import SheetRow, column_key, read_sheet
 
@@ -57,7 +58,7 @@ class AnswerSheet:
         self._find_columns(labels)
         self._ids: dict[str, list[str]] = defaultdict(list)
         for variant in key.variants:
-            self._ids[_loose(variant.id)].append(variant.id)
+            self._ids[loose_id(variant.id)].append(variant.id)
         rows = [row for row in sheet.rows if row.cells[self._id] != EXAMPLES]
         if not rows:
             raise InputError("it has no students' rows.", Location(sheet.file))
@@ -91,9 +92,12 @@ class AnswerSheet:
         paper = "" if self._variant is None else row.cells[self._variant]
         found = self._find(paper or id)
         if found is None:
-            cause = f"the key has no {'variant' if paper else 'ID'} '{paper or id}'."
             known = (variant.id for variant in self._key.variants)
-            self.doubts.append(Doubt(id, "", cause + _near(paper or id, known), "", row.line))
+            cause = f"the key has no {'variant' if paper else 'ID'} '{paper or id}'."
+            cause += _near(paper or id, known)
+            if alike := self._ids.get(loose_id(paper or id)):
+                cause = f"'{paper or id}' could be {' or '.join(alike)} in the key."
+            self.doubts.append(Doubt(id, "", cause, "", row.line))
         elif not id:
             self.doubts.append(Doubt(id, "", "the row has no ID.", "", row.line))
         return Submission(
@@ -105,14 +109,11 @@ class AnswerSheet:
         )
 
     def _find(self, id: str) -> str | None:
-        alike = self._ids.get(_loose(id), []) if id else []
+        alike = self._ids.get(loose_id(id), []) if id else []
+        current = [each for each in alike if not self._key.variant(each).dropped]
+        if current and id not in current and len(alike) > 1:
+            return None  # 1 may be the student 001, and not the trial run's variant 1
         return id if id in alike else alike[0] if len(alike) == 1 else None
-
-
-def _loose(id: str) -> str:
-    """What is left of an ID when a spreadsheet has taken it for a number."""
-    number = re.fullmatch(r"'?0*(\d+)(?:[.,]0+)?", id)
-    return number[1] if number else id.casefold()
 
 
 def _near(word: str, choices: Iterable[str]) -> str:

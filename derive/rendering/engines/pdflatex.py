@@ -109,9 +109,9 @@ def _run(source: str, theme: Theme) -> Run:
 def _pass(folder: Path, theme: Theme, seconds: int) -> str:
     options = ["-no-shell-escape", "-interaction=batchmode", "-halt-on-error"]
     environment = os.environ | {"max_print_line": "1000", "SOURCE_DATE_EPOCH": "0"}
-    if theme.folder:  # a department's packages and pictures may lie beside its templates
-        own = theme.folder.resolve()
-        places = [".", str(own), str(own.parent), os.environ.get("TEXINPUTS", "")]
+    own = [theme.folder, theme.folder.parent] if theme.folder else [theme.beside]
+    if any(own):  # a department's packages and pictures may lie there
+        places = [".", *(str(p.resolve()) for p in own if p), os.environ.get("TEXINPUTS", "")]
         environment["TEXINPUTS"] = os.pathsep.join(places)
     try:
         status = subprocess.run(
@@ -128,7 +128,8 @@ def _pass(folder: Path, theme: Theme, seconds: int) -> str:
     log_file = folder / "pages.log"
     log = log_file.read_text(encoding="utf-8", errors="replace") if log_file.exists() else ""
     if status or not (folder / "pages.pdf").exists():
-        raise _failure(f"pdfLaTeX stopped:\n{_error_lines(log)}", folder)
+        suspect = ", perhaps at the assignment's preamble" if theme.preamble else ""
+        raise _failure(f"pdfLaTeX stopped{suspect}:\n{_error_lines(log)}", folder)
     return log
 
 
