@@ -123,7 +123,8 @@ class DrawnHmm:
         return [seen for seen in product(self.observations, repeat=length) if len(set(seen)) > 1]
 
 
-def draw_hmm(draw: Draw, size: int, signs: int) -> DrawnHmm:
+def draw_hmm(draw: Draw, size: int, signs: int, whole: int = 10) -> DrawnHmm:
+    """The emission probabilities are in shares of `whole`."""
     story = draw.choice(stories("hmms", HmmStory))
     return DrawnHmm(
         story.title,
@@ -131,17 +132,17 @@ def draw_hmm(draw: Draw, size: int, signs: int) -> DrawnHmm:
         story.states[:size],
         story.observations[:signs],
         transition_rows(draw, size, lasting=True),
-        _emission_rows(draw, size, signs),
+        _emission_rows(draw, size, signs, whole),
     )
 
 
-def _emission_rows(draw: Draw, size: int, signs: int) -> list[Shares]:
+def _emission_rows(draw: Draw, size: int, signs: int, whole: int) -> list[Shares]:
     """Every observation tells the first state from the others, so that none can be left out."""
     rows: list[Shares] = []
     for index in range(size):
         fitting = [
             row
-            for row in splits(10, signs)
+            for row in splits(whole, signs)
             if row[index] > sorted(row)[-2]
             and all(p != q for first in rows[:1] for p, q in zip(row, first, strict=True))
         ]

@@ -5,7 +5,7 @@ from derive.authoring.chains import draw_hmm, initial_rows, observed
 
 
 def sample(draw: Draw) -> Problem:
-    size, signs, length = draw.by_difficulty((2, 2, 2), (2, 3, 3), (3, 3, 3))
+    size, signs, length = draw.by_difficulty((2, 3, 2), (2, 3, 3), (3, 3, 3))
     hmm = draw_hmm(draw, size, signs)
     model = hmm.model(draw.choice(initial_rows(hmm.transition)), start=1)
     seen = observed(draw.choice(hmm.sequences(length)))

@@ -13,7 +13,7 @@ def stays_decimal(hmm: DrawnHmm, initial: Shares, sign: str) -> bool:
 
 
 def sample(draw: Draw) -> Problem:
-    hmm = draw_hmm(draw, draw.by_difficulty(2, 2, 3), signs=3)
+    hmm = draw_hmm(draw, draw.by_difficulty(2, 2, 3), signs=3, whole=draw.by_difficulty(20, 20, 10))
     openings = [
         (initial, sign)
         for initial in initial_rows(hmm.transition, draw.by_difficulty(20, 20, 10))
@@ -22,7 +22,7 @@ def sample(draw: Draw) -> Problem:
     ]
     draw.require(openings, "no first posterior is a short decimal")
     initial, first = draw.choice(openings)
-    second = draw.choice(hmm.observations)
+    second = draw.choice([sign for sign in hmm.observations if sign != first])
     parts = [
         Part("P(X1)", "Nothing has been observed yet."),
         Part(f"P(X1 | E1={first})", "The first observation arrives.", weight=2, space=5),

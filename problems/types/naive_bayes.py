@@ -16,7 +16,7 @@ WHY = (
 def sample(draw: Draw) -> Problem:
     story = table_story(draw)
     first, *others = story.features
-    names = [first, *draw.sample(others, draw.by_difficulty(1, 2, 3))]
+    names = [first, *draw.sample(others, draw.by_difficulty(2, 2, 3))]
     sizes = draw.choice(draw.by_difficulty(SIZES, SIZES[:2], SIZES[:1]))
     case = {name: draw.choice(story.features[name]) for name in names}
     asked = f"{story.target}={draw.choice(story.classes)}"

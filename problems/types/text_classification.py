@@ -6,7 +6,7 @@ from derive.authoring.classifiers import text_story, vocabulary
 
 def sample(draw: Draw) -> Problem:
     story = text_story(draw)
-    sizes = draw.shuffled(draw.by_difficulty([2, 3], [2, 3], [3, 4]))
+    sizes = draw.shuffled(draw.by_difficulty([2, draw.integer(3, 4)], [2, 3], [3, 4]))
     rows = story.corpus(draw, sizes, typical=2)
     word, other = draw.sample(vocabulary(rows), 2)
     words = draw.by_difficulty(
