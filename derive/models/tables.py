@@ -1,8 +1,9 @@
 """A conditional probability table: a row for each combination of the parents' states."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
+from itertools import islice, product
 
 import sympy
 
@@ -16,6 +17,7 @@ from derive.reading.places import Data
 from derive.reading.state_lists import join_states
 
 LARGEST_BLANK_TABLE = 10_000
+_ROWS_TRIED, _ROWS_COMPARED = 8, 6
 
 Row = tuple[Exact, ...]
 
@@ -88,8 +90,14 @@ class Table:
         count = len(self.variable.states)
         even = (sympy.Rational(1, count),) * count
         old = {key: even if self.blank else row for key, row in self.rows.items()}
-        new = {key: redraw(row, self.decimal, chance) for key, row in old.items()}
-        if count == 2 and not self.blank:  # what made a state likelier still does
+        new: dict[tuple[str, ...], Row] = {}
+        # What made a state likelier still does: always for two states, and mostly for more.
+        for key, row in old.items():
+            tries = _ROWS_TRIED if count > 2 and new and not self.blank else 1
+            drawn = [redraw(row, self.decimal, chance) for _ in range(tries)]
+            earlier = [(old[other], new[other]) for other in islice(new, _ROWS_COMPARED)]
+            new[key] = min(drawn, key=partial(_reversals, row, earlier)) if tries > 1 else drawn[0]
+        if count == 2 and not self.blank:
             free = [key for key, row in old.items() if row[0].is_Rational and 0 < row[0] < 1]
             ranked = sorted(chance.shuffled(free), key=old.__getitem__)
             new |= zip(ranked, sorted(new[key] for key in free), strict=True)
@@ -98,6 +106,15 @@ class Table:
             for key, row in new.items()
         }
         return rows if self.parents else next(iter(rows.values()))
+
+
+def _reversals(old: Row, others: Sequence[tuple[Row, Row]], new: Row) -> int:
+    """How often an entry was above that of another row and is now below it, or the reverse."""
+    return sum(
+        all(entry.is_Rational for entry in (a, b, c, d)) and bool((a - c) * (b - d) < 0)
+        for other in others
+        for a, b, c, d in zip(old, new, *other, strict=True)
+    )
 
 
 class BlankRows(Mapping[tuple[str, ...], Row]):

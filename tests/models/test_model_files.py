@@ -4,6 +4,7 @@ from sympy import Rational, Symbol
 import derive
 from derive import InputError, InputWarning
 from derive.exact.chance import Chance
+from derive.models.loading import read_stored_model
 from derive.models.tables import redraw
 
 
@@ -117,3 +118,13 @@ def test_a_redrawn_row_keeps_its_zeros_and_its_likeliest_state(row, decimal):
         assert sum(new) == 1
         assert [entry > 0 for entry in new] == [entry > 0 for entry in row]
         assert row[new.index(max(new))] == max(row) or new.count(max(new)) > 1
+
+
+def test_a_redrawn_table_of_many_states_mostly_keeps_what_its_parent_does():
+    rows = {"true": ["0.1", "0.2", "0.7"], "false": ["0.25", "0.35", "0.4"]}
+    traffic = {"states": ["light", "medium", "heavy"], "parents": ["Rain"], "p": rows}
+    model = read_stored_model(
+        {"kind": "bayes-net", "variables": {"Rain": {"p": "0.2"}, "Traffic": traffic}}
+    )
+    tables = [model.redrawn(Chance(seed))["variables"]["Traffic"]["p"] for seed in range(100)]
+    assert sum(float(table["true"][2]) >= float(table["false"][2]) for table in tables) > 75
