@@ -18,6 +18,7 @@ from derive.exact.values import ONE, ZERO, Exact, rounded, terminating
 
 # An exact decimal with more significant digits than this is followed by a rounded one.
 _SHORT_DIGITS = 4
+_LONGEST_RESULT = 1_000  # bits; a fraction that would fill a page is left to the JSON and the key
 
 
 @dataclass(frozen=True)
@@ -200,6 +201,8 @@ def equation(left: Node, *rest: Node | Link) -> Equation:
 
 def result(value: Exact, decimal: bool = False) -> tuple[Link, ...]:
     """How a calculation ends: the exact value, then a short decimal unless that adds nothing."""
+    if value.is_Rational and value.q.bit_length() > _LONGEST_RESULT:
+        return (Link("≈", Digits(rounded(value, _SHORT_DIGITS))),)
     links = [Link("=", Value(value, decimal))]
     if value.is_number and value.is_finite and not value.is_Integer:
         digits = terminating(value)

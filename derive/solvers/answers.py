@@ -61,7 +61,8 @@ def within(value: Exact, right: Exact, tolerance: Exact) -> bool:
         gap, size = abs(value - right), abs(right)
         if not (gap.is_Rational and size.is_Rational):
             gap, size = gap.evalf(30, chop=False), size.evalf(30)
-        return bool(gap.is_comparable and gap <= tolerance * size) or equal(value, right)
+        if gap.is_comparable:  # as it is, unless the two cancel
+            return bool(gap <= tolerance * size)
     return equal(value, right)
 
 
