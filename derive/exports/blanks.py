@@ -129,11 +129,21 @@ def _text_blanks(part: KeyPart) -> list[TextBlank]:
         case "scopes":
             return [_set_blank(f"Variables of new factor {n}", s) for n, s in enumerate(answer, 1)]
         case "best" if "ties" not in answer:
-            ties = answer["best"]
-            accepted = [text for tie in ties for text in _joined(list(tie.values()))]
-            advice = "their states in this order, with commas" if len(ties[0]) > 1 else "its state"
-            return [TextBlank(", ".join(ties[0]), tuple(dict.fromkeys(accepted)), advice)]
+            return [_states_blank(answer["best"])]
     raise Unmarkable("its right answers can be written in too many ways")
+
+
+def _states_blank(ties: Sequence[Mapping[str, str]]) -> TextBlank:
+    accepted = [text for tie in ties for text in _joined(list(tie.values()))]
+    advice = "their states in this order, with commas" if len(ties[0]) > 1 else "its state"
+    if {state for tie in ties for state in tie.values()} <= {"true", "false"}:
+        # The page writes b and ¬b, or +b and -b, and never these words.
+        advice += "; type true or false"
+        for yes, no in (("", "¬"), ("+", "-")):
+            for tie in ties:
+                events = [(yes if tie[name] == "true" else no) + name.lower() for name in tie]
+                accepted += _joined(events)[:2]
+    return TextBlank(", ".join(ties[0]), tuple(dict.fromkeys(accepted)), advice)
 
 
 def _set_blank(label: str, names: Iterable[str]) -> TextBlank:

@@ -17,6 +17,8 @@ import derive
 from derive.assignments.bank import problem_types
 from derive.assignments.drawing import Drawer
 from derive.assignments.file import read_assignment
+from derive.assignments.key import KeyPart
+from derive.exports.blanks import blanks_of
 from tests.exports.sites import read_canvas, read_moodle
 
 ASSIGNMENT = r"""
@@ -205,3 +207,10 @@ def test_the_command_reports_essays_and_spares_its_input(command):
     assert command("export", "hw.yaml", "--to", "moodle", "-o", "hw.yaml").status == 2
     assert command("export", "hw.yaml", "--to", "canvas", "--variants", "0").status == 2
     assert Path("hw.yaml").read_text() == ASSIGNMENT
+
+
+def test_the_likeliest_states_may_be_typed_as_the_page_writes_them():
+    answer = {"best": [{"B": "true", "E": "false"}], "probability": "1/2"}
+    (blank,) = blanks_of(KeyPart(label="1a", question="map(B, E)", kind="best", answer=answer), 0)
+    assert {"true, false", "b, ¬e", "+b, -e"} <= set(blank.accepted)
+    assert "b, e" not in blank.accepted and "true or false" in blank.advice

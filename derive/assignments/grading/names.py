@@ -14,6 +14,9 @@ from derive.models.naming import bare, find_state
 from derive.solvers.queries import events_in
 from derive.solvers.questions import parse_question
 
+_NAMED_VALUE = re.compile(r"(?:(?:\\?pi|π)_?|[\w\\{}]+(?=\())(.+)")  # π_rain, δ₂(rain)
+_NOT_F = re.compile(r"([¬~!−-]|not )f\b")
+
 
 class Names:
     """Most answers use the key's own spellings, so the model is read only when one does not."""
@@ -61,8 +64,11 @@ class Names:
                 return [self.name(word, known) for word in words]
         return [self.name(text, known)]
 
-    def label(self, text: str, labels: Sequence[str]) -> str:
-        """Which of an answer's values this is: `true`, `T, F`, `¬b` or `P(B=true | J=true)`."""
+    def label(self, text: str, labels: Sequence[str], beside: Sequence[str] = ()) -> str:
+        """Which of an answer's values this is: `true`, `T, F`, `¬b` or `P(B=true | J=true)`.
+
+        `beside` are the other labels that were typed. Next to `¬f`, `f` does not mean false.
+        """
         if text in labels or unwrapped(text) in labels:
             return text if text in labels else unwrapped(text)
         words = [unwrapped(word) for word in split(unwrapped(text), ",")]
@@ -72,13 +78,14 @@ class Names:
         columns = zip(*(label.split(", ") for label in labels), strict=False)
         variables = [Variable("", tuple(dict.fromkeys(column))) for column in columns]
         with suppress(InputError, ValueError):
-            if (label := ", ".join(map(state_of, variables, words))) in labels:
+            label = ", ".join(map(state_of, variables, words))
+            if label in labels and not ("f" in words and any(map(_NOT_F.search, beside))):
                 return label
         with suppress(InputError):
             for events in self._sides(text):  # a likelihood is listed by the class after its bar
                 if (label := ", ".join(event.state or "" for event in events)) in labels:
                     return label
-        if (named := re.fullmatch(r"(?:\\?pi|π)_?(.+)", text)) and unwrapped(named[1]) in labels:
+        if (named := _NAMED_VALUE.fullmatch(text)) and unwrapped(named[1]) in labels:
             return unwrapped(named[1])
         raise InputError(f"'{text}' names none of the values.{suggestion(text, labels)}")
 
@@ -99,15 +106,15 @@ class Names:
         """`rain, dry, dry`, `R D D`, `RDD`, `X1=rain, …` or `+b, ¬e`."""
         variables = [self.model.variable(name) for name in names]
         text = text if text.startswith('"') else unwrapped(text)
-        for words in ([text], split(text, r"[,;\n]|->"), split(text, r"[,;\s]|->|-"), list(text)):
-            with suppress(InputError):
-                if len(words) == len(names):
-                    return dict(zip(names, map(state_of, variables, words), strict=True))
-        with suppress(InputError):
+        with suppress(InputError):  # first, since f is F=true on the page, and not false
             events, _ = self._sides(", ".join(split(text, r"[,;\n]")).replace(": ", "="))
             given = {event.variable.name: event.state for event in events if event.state}
             if len(events) == len(names) and given.keys() == set(names):
                 return given
+        for words in ([text], split(text, r"[,;\n]|->"), split(text, r"[,;\s]|->|-"), list(text)):
+            with suppress(InputError):
+                if len(words) == len(names):
+                    return dict(zip(names, map(state_of, variables, words), strict=True))
         raise InputError(f"it should give a state for each of {', '.join(names[:12])}.")
 
     def _sides(self, text: str) -> Iterator[tuple[Event, ...]]:

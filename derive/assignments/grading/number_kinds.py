@@ -53,8 +53,9 @@ class NumberKinds:
 
     def _by_label(self, text: str, labels: Sequence[str]) -> dict[str, str]:
         found = entries(text, len(labels))
+        typed = [label for label, _ in found]
         given = {
-            self._names.label(label, labels) if label else labels[index]: value
+            self._names.label(label, labels, typed) if label else labels[index]: value
             for index, (label, value) in enumerate(found)
         }
         if len(given) < len(found):

@@ -48,6 +48,7 @@ MODELS = {
         },
     },
     "money": {"kind": "bayes-net", "variables": {"Pay": {"states": ["<$20k", "R&D"], "p": "0.3"}}},
+    "flu": {"kind": "bayes-net", "variables": {"F": {"p": "0.7"}, "T": {"p": "0.2"}}},
     "counted": {
         "kind": "bayes-net",
         "variables": {"A": {"states": BOOLEAN}, "B": {"states": BOOLEAN, "parents": ["A"]}},
@@ -106,6 +107,11 @@ SHARES = {
     ("coin", "P(X1=H)"): {0: ["(1/2)(1/2)", "0.5(1-0.5)"], None: ["0.5 (0.5)"]},
     ("money", "P(Pay)"): {1: ["R&D: 0.7; <$20k: 0.3", "<$20k: $0.3$; R&D: $0.7$"]},
     ("money", "map(Pay)"): {1: ["R&D; 0.7"], 0: ["<$20k"]},
+    ("flu", "P(F)"): {1: ["f: 0.7; ¬f: 0.3", "t: 0.7; f: 0.3"], 0: ["f: 0.3; ~f: 0.7"]},
+    ("flu", "marginals"): {1: ["P(F) = <0.7, 0.3>; P(T) = <0.2, 0.8>", "f: 0.7; t: 0.2"]},
+    ("two", "P(X1)"): {1: ["α₁(dry) = 0.4, α₁(rain) = 0.6", r"\delta_{1}(rain): .6; d1(dry): .4"]},
+    ("flu", "map(F)"): {1: ["f", "f; 0.7", "T"], 0: ["¬f", "F"]},
+    ("flu", "map(F, T)"): {1: ["f, ¬t", "T, F", "TF"], F(1, 2): ["f, t"]},
     ("counted", "estimates"): {
         1: [
             "P(a) = 1; P(b | a) = 1/3 = 0.333; P(b | ¬a) = undefined",
