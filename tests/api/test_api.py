@@ -49,3 +49,22 @@ def test_saving_in_each_format(tmp_path):
 def test_help_imports_nothing_slow():
     code = "import sys, derive.cli; print({'sympy', 'networkx', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("entry", "meant"),
+    [(1 - 0.9, "1/10"), (1 / 3, "1/3"), (1e-20 / 3, str(1e-20 / 3)), (0.3333, "0.3333")],
+)
+def test_a_float_loses_only_the_noise_of_its_arithmetic(entry, meant):
+    model = {"kind": "bayes-net", "variables": {"A": {"p": entry}}}
+    assert derive.solve(model, "P(a)").answer == sympy.Rational(meant)
+
+
+def test_a_sympy_matrix_gives_its_rows():
+    chain = {
+        "kind": "markov-chain",
+        "states": ["a", "b"],
+        "initial": sympy.Matrix([1, 0]),
+        "transition": sympy.Matrix([[0.75, 0.25], [0.5, 0.5]]),
+    }
+    assert derive.solve(chain, "P(X1=b)").answer == sympy.Rational(1, 4)
