@@ -7,9 +7,8 @@ from fractions import Fraction
 
 from derive.assignments.drawing import Drawer
 from derive.assignments.file import Assignment, Recipe
+from derive.assignments.grading.forms import stored_values
 from derive.assignments.screening import work
-
-_NUMERIC_KINDS = ("number", "numbers", "best", "distributions", "table")
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,9 @@ def audit_problem(assignment: Assignment, recipe: Recipe, draws: int) -> Problem
     for variant in range(1, draws + 1):
         solved = drawer.problem(recipe, str(variant))
         parts = solved.record.parts
-        numeric = [part for part in parts if part.kind in _NUMERIC_KINDS]
-        answers[json.dumps([part.answer for part in numeric or parts])] += 1
+        # The same numbers in another story can be copied just as well.
+        numbers = [value for part in parts for value in stored_values(part.kind, part.answer)]
+        answers[json.dumps(numbers or [part.answer for part in parts])] += 1
         rejections += solved.rejections
         amounts.append(sum(work(derivation) for derivation in solved.derivations if derivation))
     amounts.sort()
