@@ -10,7 +10,7 @@ import sympy
 from derive.errors import InputError
 from derive.exact.arithmetic import parse_entry
 from derive.exact.events import FALSE_WORDS, Variable, assignments
-from derive.exact.values import ONE, ZERO, Exact, equal, rounded, tidy, typed_text
+from derive.exact.values import ONE, ZERO, Exact, equal, rounded, terminating, tidy, typed_text
 from derive.models.naming import state_of
 from derive.models.tables import BlankRows, Row, Table
 from derive.reading.places import Place
@@ -125,7 +125,8 @@ class EntryReader:
                 raise place.error(f"{subject}: {shown} is not a probability, from 0 to 1.")
 
     def _note_rescaling(self, total: Exact, allowance: Exact, place: Place, subject: str) -> None:
-        shown = f"{subject}: the entries sum to {rounded(total, 12).normalize():f}"
+        digits = terminating(total) or rounded(total, 12)
+        shown = f"{subject}: the entries sum to {digits:f}"
         if abs(total - 1) > allowance:
             raise place.error(f"{shown}, not 1.")
         self._rescaled.append((place, f"{shown}; they were rescaled to sum to 1."))

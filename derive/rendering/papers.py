@@ -86,8 +86,8 @@ class ProblemPages:
     def _worked(self, part: KeyPart, derivation: Derivation, repeats: Repeats) -> Blocks:
         blocks: Blocks = ()
         for piece in repeats.shortened(_letter(part), self.narrator.steps(derivation)):
-            if isinstance(piece, str):
-                piece = self.narrator.wording.step(step("paper.repeat", part=piece))
+            if isinstance(piece, list):
+                piece = self.narrator.wording.step(step("paper.repeat", parts=piece))
             blocks += piece
         return blocks
 

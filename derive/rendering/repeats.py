@@ -15,12 +15,17 @@ class Repeats:
     def __init__(self) -> None:
         self._shown: list[tuple[Blocks, str]] = []
 
-    def shortened(self, label: str, steps: Sequence[Blocks]) -> Iterator[Blocks | str]:
-        """The steps, with each long run of repeats as the label of the part that has it."""
+    def shortened(self, label: str, steps: Sequence[Blocks]) -> Iterator[Blocks | list[str]]:
+        """The steps, with each long run of repeats as the labels of the parts that have it."""
         *working, answer = steps
-        for earlier, run in groupby(filter(None, working), self._part_with):
-            blocks = tuple(block for step in run for block in step)
-            yield earlier if earlier and sum(map(_lines, blocks)) >= _SHORTEST_REPEAT else blocks
+        placed = [(step, self._part_with(step)) for step in working if step]
+        for repeated, group in groupby(placed, lambda pair: pair[1] is not None):
+            run = list(group)
+            blocks = tuple(block for step, _ in run for block in step)
+            if repeated and sum(map(_lines, blocks)) >= _SHORTEST_REPEAT:
+                yield sorted({earlier for _, earlier in run if earlier})
+            else:
+                yield blocks
         yield answer
         self._shown += [(step, label) for step in working]
 
