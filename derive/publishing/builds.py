@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from math import ceil
@@ -97,8 +98,10 @@ def build(order: Order, progress: Callable[[int, int], None]) -> Build:
             classes.warn_of_other_problems(earlier, [printed[s.id].variant for s in students])
         key = _merged_key(source, earlier, enrolled, {id: printed[id] for id in built})
         papers = [_homework(staged if s.id in printed else folder, s) for s in enrolled]
-        stage(staged / "homework.pdf", merge_pdfs(papers, duplex=True))
-        _write_key(key, press)
+        with ThreadPoolExecutor(1) as beside:  # while an engine sets the key, Python is free
+            merged = beside.submit(merge_pdfs, papers, duplex=True)
+            _write_key(key, press)
+        stage(staged / "homework.pdf", merged.result())
     return Build(
         folder,
         tuple(student.id for student in students),

@@ -1,5 +1,6 @@
 """Runs batches on every core, and stops them all at once."""
 
+import atexit
 import gc
 import os
 import warnings
@@ -74,6 +75,7 @@ def _next_of(waiting: deque[_Task]) -> list[_Task]:
 def collect_garbage_rarely() -> None:
     """For a process of our own. It makes millions of objects and few cycles, and saves a tenth."""
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or the last collections would take half a second
 
 
 def _with_warnings(result: _Result, messages: list[str]) -> _Result:

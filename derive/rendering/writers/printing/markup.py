@@ -83,10 +83,10 @@ class PrintWriter(ABC):
         match value:
             case float():
                 return number(value)
-            case Prose():
-                return self.prose(value)
             case str():
                 return value if isinstance(value, Markup) else self.text(value)
+            case Prose():
+                return self.prose(value)
             case bool():
                 return str(value).lower()
             case int() | jinja2.Undefined():
