@@ -14,24 +14,9 @@ from derive.checker.reading import Syntax
 from derive.checker.reading.statements import Statement, read_statements
 from derive.checker.report import CheckedStep, Report, UnreadableError
 from derive.errors import InputError
-from derive.models.model import Model
-from derive.solvers.solving import solve
 
 _KINDEST_FIRST = ("correct", "rounded", "coincidence", "follows", "wrong", "unreadable")
 _FINE = _KINDEST_FIRST[:3]
-
-
-def check_work(
-    model: Model,
-    text: str,
-    *,
-    syntax: Syntax,
-    given: str | None = None,
-    question: str | None = None,
-) -> Report:
-    """`given` holds observations, as in `E1:3=U U N`; `question` is what was asked."""
-    derivation = solve(model, question) if question else None
-    return check_tasks([Task(model, given, derivation)], text, syntax=syntax)
 
 
 def check_tasks(tasks: Sequence[Task], text: str, *, syntax: Syntax) -> Report:

@@ -1,6 +1,6 @@
 """What hand work adds to the expression tree, and ways to look through a tree."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -81,6 +81,12 @@ def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
 
     fields = {name: within(getattr(node, name)) for name in _FIELDS.get(type(node), ())}
     return replace(node, **fields) if fields else node
+
+
+def swapped(node: Node, swaps: Iterable[tuple[Node, Node]]) -> Node:
+    """The tree with these very parts replaced, and not others that are equal to them."""
+    new = {id(old): part for old, part in swaps}
+    return rewritten(node, lambda part: new.get(id(part)))
 
 
 def free_variables(node: Node) -> tuple[Variable, ...]:

@@ -14,11 +14,11 @@ from derive.exact.expressions import Independence, Matrix, Mul, Prob, Vector
 from derive.exact.values import Exact, equal
 from derive.solvers.answers import TOLERANCE, exact_values
 from derive.solvers.queries import read_query, variables_in
-from derive.solvers.questions import parse_question
+from derive.solvers.questions import Question, parse_question
 
 # The answers to other questions are as often given in a table or in words.
 _WORKED_IN_STEPS = (
-    *("P", "scores", "threshold", "boundary", "independent", "factorization"),
+    *("P", "fix-error", "scores", "threshold", "boundary", "independent", "factorization"),
     *("stationary", "reach", "steps", "return", "power"),
 )
 
@@ -107,9 +107,10 @@ def _is_about(conclusion: Conclusion, task: Task) -> bool:
     """A chain about another probability is no answer, even if its value is the same."""
     assert task.derivation
     question, subject = parse_question(task.derivation.question), conclusion.subject
-    if question.name != "P" or not isinstance(subject, Prob):
+    if question.name not in ("P", "fix-error") or not isinstance(subject, Prob):
         return True
-    query, events = read_query(task.model, question), events_of(subject.events)
+    asked = Question("P", question.groups[:1], question.given)  # without the planted mistake
+    query, events = read_query(task.model, asked), events_of(subject.events)
     is_same = all(
         query.fixed.get(e.variable, e.state) == e.state or e.state is None for e in events
     )

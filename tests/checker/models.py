@@ -4,8 +4,9 @@ from functools import cache
 
 from ruamel.yaml import YAML
 
-from derive.checker import check_work
+from derive.checker import Task, check_tasks
 from derive.models.loading import read_stored_model
+from derive.solvers.solving import solve
 
 SOURCES = YAML(typ="base").load("""
 # P(f) = 0.2, P(h) = 0.26, P(f, h) = 0.18, P(c) = 0.278, P(f | h) = 9/13
@@ -99,9 +100,10 @@ def model(name):
     return read_stored_model(SOURCES[name])
 
 
-def checked(name, work, syntax=None, **options):
+def checked(name, work, syntax=None, given=None, question=None):
     syntax = syntax or ("latex" if "\\" in work else "plain")
-    return check_work(model(name), work, syntax=syntax, **options)
+    derivation = solve(model(name), question) if question else None
+    return check_tasks([Task(model(name), given, derivation)], work, syntax=syntax)
 
 
 def lines(report, verdict):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.checker import check_work
+from derive.checker import Task, check_tasks
 from derive.errors import InputError, InputWarning
 from derive.models.loading import read_stored_model
 from tests.checker.models import checked
@@ -18,12 +18,20 @@ MISTAKES = [
     ("flu", "P(~f)P(h|~f) = 0.2*0.1", "complement", "0.08"),
     ("flu", "F _|_ C", "no-edge-as-independent", "F → H → C"),
     ("lawn", "R _|_ S | G", "collider-as-blocking", "R → W ← S"),
-    ("lawn", "P(r)P(w|r,s) = 0.3*0.7", "wrong-row", "0.7 is from the row R=true, S=false"),
-    ("lawn", "P(r,s,w) = 0.3*0.6*0.45", "wrong-row", "needs R=true"),
+    ("lawn", "P(r)P(w|r,s) = 0.3*0.7", "wrong-row", "0.7 is from the row R = true, S = false"),
+    ("lawn", "P(r,s,w) = 0.3*0.6*0.45", "wrong-row", "needs R = true"),
+    ("flu", "P(h|c) = 0.26*0.2/(0.26*0.2 + 0.74*0.2)", "wrong-row", "from the row H = false"),
+    ("flu", "P(f|h) = 0.2*0.9/(0.2*0.9 + 0.2*0.1)", "complement", "in place of P(F = false)"),
+    ("flu", "P(f|h) = P(h|f)/(P(h|f) + P(h|~f))", "reversed-conditional", "0.9"),
+    ("flu", "P(f,h,c) = P(h|f)P(c|h)", "missing-prior", "P(F = true) is missing"),
+    ("flu", "P(f,c) = P(f,h,c)", "fixed-hidden-variable", "only H = true"),
+    ("flu", "P(f,h,c) = P(f)P(h|f)P(c|f)", "dropped-condition", "it drops H"),
+    ("flu", "P(f,h,c) = P(f,h)P(c)", "multiplied-marginals", "is active"),
+    ("lawn", "P(w|r,s) + P(w|r,~s)/4 = 1", None, "No mistake in the catalogue"),
     ("mail", "P(win|spam) = 3/4", "smoothed-numerator-only", "3/8"),
     ("mood", "P(X1=tense|X0=calm) = 0.5", "transposed-matrix", "0.2"),
     ("coins", "max(0.24, 0.108) = 0.348", None, "0.24"),
-    ("flu", "P(H) = <0.26, 0.64>", None, "For H=false"),
+    ("flu", "P(H) = <0.26, 0.64>", None, "For H = false"),
     ("flu", "P(h) = 0.3", None, "two significant digits"),
     ("flu", "P(h) = 0.41", None, "No mistake in the catalogue"),
 ]
@@ -37,9 +45,28 @@ def test_a_wrong_step_is_explained(name, work, mistake, words):
 
 
 @pytest.mark.parametrize(
+    ("work", "mistake"),
+    [("alpha_2(fair) = 0.348", "missing-emission"), ("delta_2(fair) = 0.174", "sum-for-maximum")],
+)
+def test_a_wrong_trellis_value_is_explained(work, mistake):
+    (step,) = checked("coins", work, given="E1:2=H T").steps
+    assert (step.verdict, step.mistake) == ("wrong", mistake)
+
+
+def test_values_are_shown_to_a_digit_at_which_they_differ():
+    (step,) = checked("flu", "P(f|h) = 900001/1300000").steps
+    assert "0.6923077" in step.message
+    assert "0.6923085" in step.message
+
+
+@pytest.mark.parametrize(
     ("work", "verdict"),
     [
         ("P(f|h) = 9/13", "correct"),
+        ("P(f|h) = 0.6923076923076924", "rounded"),  # as floating point gives it
+        ("P(h) = 0.26000000000000006", "rounded"),
+        ("P(h) = 0.25999999999999995", "rounded"),
+        ("P(h) = 0.26000000010000000", "wrong"),
         ("P(f|h) = 0.69", "rounded"),
         ("P(f|h) = 0.6923", "rounded"),
         ("P(f|h) ≈ 0.7", "rounded"),
@@ -99,7 +126,9 @@ def test_a_sum_over_forty_variables_is_refused():
         {"kind": "bayes-net", "variables": {n: {"p": "0.5"} for n in names}}
     )
     listed = ", ".join(names).lower()
-    (step,) = check_work(network, rf"$\sum_{{{listed}}} P({listed}) = 1$", syntax="latex").steps
+    (step,) = check_tasks(
+        [Task(network)], rf"$\sum_{{{listed}}} P({listed}) = 1$", syntax="latex"
+    ).steps
     assert step.verdict == "unreadable"
     assert "4,096 terms" in step.message
 

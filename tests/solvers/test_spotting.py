@@ -25,9 +25,13 @@ from tests import oracles
 from tests.draws import DIFFICULTIES, drawn
 
 
-def verdicts(model, blocks):
+def checked(model, blocks):
     printed = latex_fragment([block for block in blocks if isinstance(block, Equations)])
-    return [step.verdict for step in derive.check(model.source, printed, syntax="latex").steps]
+    return derive.check(model.source, printed, syntax="latex").steps
+
+
+def verdicts(model, blocks):
+    return [step.verdict for step in checked(model, blocks)]
 
 
 def assert_the_checker_agrees(model, found, style="aima"):
@@ -81,6 +85,18 @@ def test_the_checker_marks_the_keys_line_and_no_other(difficulty):
         assert 4 <= len(assert_the_checker_agrees(solved.model, found, style)) <= 8
         assert found.conventions == fixed.conventions
         assert fixed.answer == brute_force(for_the_oracle(solved.model.source), fixed.question)
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_the_checker_names_the_planted_mistake(difficulty):
+    """Not always: in a line of numbers, two mistakes can write the same thing."""
+    named = 0
+    for seed in range(20):
+        solved = drawn("spot-the-error", difficulty, seed)
+        found, narrator = solved.derivations[0], Narrator(solved.model, "aima")
+        steps = checked(solved.model, narrator.wording.step(found.conventions[-1]))
+        named += steps[found.answer - 1].mistake == planted_in(found.question)
+    assert named >= 18
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)

@@ -1,11 +1,12 @@
 """The message for a step that does not hold, and the test for one that holds by luck."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from derive.checker.judging.agreement import Side, compared, is_ordered
-from derive.checker.judging.diagnosis import Change, Doctor
+from derive.checker.judging.catalogue import Change
+from derive.checker.judging.diagnosis import Agree, Doctor
 from derive.checker.judging.figures import size
 from derive.checker.judging.frames import Cell, Frame, Member, Sheet
 from derive.checker.judging.memory import Memory
@@ -14,12 +15,11 @@ from derive.checker.nodes import NORMALIZERS, is_closed, parts
 from derive.errors import InputError
 from derive.exact.events import flatten
 from derive.exact.expressions import Digits, Named, Node, Prob, Value
-from derive.exact.values import equal
+from derive.exact.values import Exact, equal
 from derive.solvers.mistakes import Mistake
 
-Agree = Callable[[Side, Side], object]
-
 _MOST_CELLS_NAMED = 2
+_MOST_DIGITS = 20
 
 
 def explain(
@@ -49,7 +49,8 @@ def explain(
     say, subject = memory.speaker, _subject(memory, left)
     sentences = []
     for cell in cells[:_MOST_CELLS_NAMED]:
-        digits = max(4, figure.digits + 1 if (figure := shown.get(cell)) else 0)
+        least = max(4, figure.digits + 1 if (figure := shown.get(cell)) else 0)
+        digits = _digits_apart(theirs[cell], ours[cell], least)
         values = (say.value(sheet[cell], digits) for sheet in (theirs, ours))
         sentence = "{}{} is {}, but the right side is {}.".format(
             _place(memory, left, cell), subject, *values
@@ -67,16 +68,26 @@ def explain(
         sentences.append("These values are for one choice of the model's symbols.")
     if agree is None:
         return " ".join(sentences), None
-    if (figure := shown.get(cells[0])) and figure.shows(size(theirs[cells[0]])):
+    figure = shown.get(cells[0])
+    if figure and figure.shows(size(theirs[cells[0]])) and figure.number != 1:
         return " ".join([*sentences, "Give two significant digits, or write ≈."]), None
     change = _diagnosis(memory, lefts, right, agree)
     verdict = change.sentence if change else "No mistake in the catalogue gives this value."
     return " ".join([*sentences, verdict]), change.mistake if change else None
 
 
+def _digits_apart(first: Exact, second: Exact, least: int) -> int:
+    """Enough digits to show that two values differ."""
+    a, b = size(first), size(second)
+    if a is None or b is None:
+        return least
+    apart = (n for n in range(least, _MOST_DIGITS) if f"{a:.{n - 1}e}" != f"{b:.{n - 1}e}")
+    return next(apart, least)
+
+
 def _diagnosis(memory: Memory, lefts: Sequence[Side], right: Side, agree: Agree) -> Change | None:
     doctor = Doctor(memory.quantities, memory.speaker)
-    for examine in (doctor.diagnose, doctor.misread, doctor.slip):
+    for examine in (doctor.mend, doctor.misread, doctor.diagnose, doctor.slip):
         for left in (left for left in lefts if not is_closed(left.member.node)):
             with suppress(InputError):
                 if change := examine(left, right, agree):

@@ -16,6 +16,7 @@ Span: TypeAlias = tuple[Decimal, Decimal]
 
 _DIGITS = 26
 _MOST_FIGURES = 60
+_FLOAT_DIGITS = 15  # so many come from a program, whose last ones are noise
 
 
 @lru_cache(maxsize=65_536)
@@ -57,7 +58,11 @@ def figure_of(node: object) -> Figure | None:
         case Digits(number, percent):
             _, digits, exponent = number.as_tuple()
             unit = Decimal(1).scaleb(int(exponent) - 2 * percent)
-            return Figure(number.scaleb(-2 * percent), unit, len(digits) if number else 0)
+            figure = Figure(number.scaleb(-2 * percent), unit, len(digits) if number else 0)
+            if figure.digits < _FLOAT_DIGITS:
+                return figure
+            noise = figure.digits - _FLOAT_DIGITS + 2
+            return figure._replace(unit=unit.scaleb(noise))
         case Value(exact) if exact.is_Integer and exact < 10**15:
             return Figure(Decimal(exact.p), Decimal(1), len(str(exact.p)))
     return None

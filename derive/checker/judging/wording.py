@@ -35,7 +35,7 @@ class Speaker:
         return f"{self.node(Value(value))} ≈ {near}" if is_brief else f"about {near}"
 
     def events(self, events: Iterable[Event]) -> str:
-        return ", ".join(f"{event.variable.name}={event.state}" for event in events)
+        return ", ".join(map(self.node, events))
 
 
 def names(variables: Iterable[Variable]) -> str:

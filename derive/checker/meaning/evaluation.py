@@ -225,8 +225,13 @@ class Evaluator:
             return arrays.power(self._named(Named("P"), case), ZERO)
         if node == Named("e"):
             return sympy.E
-        is_hitting = node.name == "h" and isinstance(model, Chain)
-        raise UndefinedNameError(node, " Say what was asked with --question." * is_hitting)
+        if not isinstance(model, Chain):
+            raise UndefinedNameError(node)
+        hints = {
+            "h": " Say what was asked with --question.",
+            "pi": f" Name the state, as in pi_{model.states[0]}.",
+        }
+        raise UndefinedNameError(node, hints.get(node.name, ""))
 
     def keys(self, node: Named, case: Case) -> Key | Array | None:
         """What one of the model's own names stands for: a value, or a vector or matrix of them."""
