@@ -143,3 +143,8 @@ def test_input_is_not_followed(tmp_path):
     with pytest.warns(InputWarning, match="not followed"):
         report = checked("flu", rf"$P(f) = 0.2$ \input{{{tmp_path}/more}}")
     assert [step.verdict for step in report.steps] == ["correct"]
+
+
+@pytest.mark.parametrize(("work", "reached"), [("P(f|h) = 9/13", True), ("P(h) = 0.26", False)])
+def test_mended_work_is_held_to_the_value_asked_for(work, reached):
+    assert checked("flu", work, question="fix-error(f | h)").reached is reached
