@@ -84,7 +84,6 @@ def _plot(chain: Chain, start: str, levels: Mapping[str, Exact] | None) -> list[
         if len(rows) > PLOTTED_STEPS[0] + 4 * (levels is None) and settled:
             break
     curves = [(s, [[(n, row[s]) for n, row in enumerate(rows)]]) for s in chain.states]
-    heights = (
-        [levels[state] for state in chain.states] if levels else []
-    )  # each in its curve's color
+    # In the curves' order, so that each has its curve's color.
+    heights = [levels[state] for state in chain.states] if levels else []
     return [step("markov_chain/limit.plot", start=State(start), curves=curves, levels=heights)]

@@ -1,8 +1,9 @@
 """A classifier's fitted tables, and each class's likeliest words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeAlias
 
 import sympy
 
@@ -42,6 +43,8 @@ DEFAULT_TOP = 10
 
 _MOMENTS = (" mean", " variance")
 
+_Table: TypeAlias = dict[str, list[Term]]
+
 
 @dataclass(frozen=True)
 class _Row:
@@ -71,19 +74,20 @@ def estimates(model: NaiveBayes, question: Question, options: Options) -> Deriva
         raise InputError("this model has no 'data', so nothing in it is estimated.")
     asked = events_in(model, question.items)
     events = asked or tuple(Event(variable) for variable in model.variables)
-    rows = {name: row for event in events for name, row in _rows(model, event).items()}
+    tables = {event: _terms(model, event) for event in events}
+    rows = {name: row for e in events for name, row in _rows(model, e, tables[e]).items()}
     values = {name: row.values for name, row in rows.items()}
     single = len(rows) == 1
     last = step(
         "naive_bayes/estimates.result",
-        lines=_lines(model, events[0]) if single else [],
+        lines=_lines(model, tables[events[0]]) if single else [],
         rows=[[row.heading, *row.cells] for row in list(rows.values())[:MOST_ROWS_SHOWN]],
         left_out=max(0, len(rows) - MOST_ROWS_SHOWN),
         classes=model.classes,
         has_zero=any(
             isinstance(term.origin, Tally) and term.value == 0
-            for event in events
-            for terms in _terms(model, event).values()
+            for table in tables.values()
+            for terms in table.values()
             for term in terms
         ),
         answer=next(iter(values.values())) if single else values,
@@ -91,7 +95,7 @@ def estimates(model: NaiveBayes, question: Question, options: Options) -> Deriva
     return Derivation(
         step("naive_bayes/estimates.ask", subjects=_subjects(model, asked)),
         "numbers" if single else "table",
-        (*_methods(model, events), last),
+        (*_methods(model, events, tables), last),
         conventions_for(model, [event.variable for event in events]),
         lambda: _slips(model, asked[0]) if single else (),
     )
@@ -124,7 +128,7 @@ def _words(feature: Text, event: Event) -> Sequence[str]:
     return words
 
 
-def _terms(model: NaiveBayes, event: Event) -> dict[str, list[Term]]:
+def _terms(model: NaiveBayes, event: Event) -> _Table:
     """For each probability that was asked for, its entry in each class."""
     name, feature = event.variable.name, model.features.get(event.variable)
     if feature is None:
@@ -138,7 +142,7 @@ def _terms(model: NaiveBayes, event: Event) -> dict[str, list[Term]]:
     return {f"{name}={s}": [feature.terms(s, c)[0] for c in model.classes] for s in states}
 
 
-def _rows(model: NaiveBayes, event: Event) -> dict[str, _Row]:
+def _rows(model: NaiveBayes, event: Event, table: _Table) -> dict[str, _Row]:
     feature = model.features.get(event.variable)
     if isinstance(feature, Gaussian):
         names = (event.variable.name + moment for moment in _MOMENTS)
@@ -152,20 +156,22 @@ def _rows(model: NaiveBayes, event: Event) -> dict[str, _Row]:
             {label: term.value for label, term in zip(model.classes, terms, strict=True)},
             [equation(term.working, term.shown) for term in terms],
         )
-        for name, terms in _terms(model, event).items()
+        for name, terms in table.items()
     }
 
 
-def _lines(model: NaiveBayes, event: Event) -> list[Equation]:
+def _lines(model: NaiveBayes, table: _Table) -> list[Equation]:
     """A lone probability in each class, by name."""
-    (terms,) = _terms(model, event).values()
+    (terms,) = table.values()
     return [
         equation(factor_name(model, term, label), term.working, term.shown, *result(term.value))
         for label, term in zip(model.classes, terms, strict=True)
     ]
 
 
-def _methods(model: NaiveBayes, events: Sequence[Event]) -> Iterator[Step]:
+def _methods(
+    model: NaiveBayes, events: Sequence[Event], tables: Mapping[Event, _Table]
+) -> Iterator[Step]:
     """How each sort of quantity is estimated, said once."""
     parts = [model.features.get(event.variable, model.prior) for event in events]
     if given := [part.variable for part in parts if not part.estimated]:
@@ -173,7 +179,7 @@ def _methods(model: NaiveBayes, events: Sequence[Event]) -> Iterator[Step]:
     counted = [
         (part, term.origin)
         for part, event in zip(parts, events, strict=True)
-        for term, *_ in list(_terms(model, event).values())[:1]
+        for term, *_ in islice(tables[event].values(), 1)
         if isinstance(term.origin, Tally)
     ]
     if counted:
