@@ -59,8 +59,9 @@ class Doctor:
         """A mistake that the formula on the right shows, and without which it would hold."""
         written = right.member.node
         named = [variable for part in parts(written) for variable in _variables(part)]
-        network = self._model.network_for(named) if named else None
-        if network is None or not _is_worth_trying(left, right):
+        if not (named and _is_worth_trying(left, right)):
+            return None
+        if (network := self._model.network_for(named)) is None:
             return None
         attempts = islice(repairs(self._catalogue, network, written), _MOST_CHANGES)
         return _first(attempts, right, lambda undone: agree(left, undone))

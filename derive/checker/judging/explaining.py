@@ -69,6 +69,7 @@ def explain(
     if agree is None:
         return " ".join(sentences), None
     figure = shown.get(cells[0])
+    # A lone 1 claims a total or a certainty, and is not a value cut short.
     if figure and figure.shows(size(theirs[cells[0]])) and figure.number != 1:
         return " ".join([*sentences, "Give two significant digits, or write ≈."]), None
     change = _diagnosis(memory, lefts, right, agree)

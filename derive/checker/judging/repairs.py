@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derive.checker.judging.catalogue import Catalogue, Change
 from derive.checker.nodes import events_of, parts, swapped
-from derive.exact.events import Event, Variable
+from derive.exact.events import Variable
 from derive.exact.expressions import Mul, Node, Prob
 from derive.models.bayes_net import Network
 from derive.solvers.mistakes import Mistake
@@ -18,8 +18,9 @@ def repairs(catalogue: Catalogue, network: Network, formula: Node) -> Iterator[A
     products = [part for part in parts(formula) if isinstance(part, Mul)]
     for term in dict.fromkeys(terms if products else ()):
         copies = [each for each in terms if each == term]
+        choices = [[copy] for copy in copies] + ([copies] if copies[1:] else [])
         for change, needed in _misreadings(catalogue, term):
-            for places in [*([copy] for copy in copies), copies]:
+            for places in choices:
                 yield change, swapped(formula, [(place, needed) for place in places])
     for variable in network.order:
         yield from _with_factor(catalogue, network, variable, formula, products)
@@ -47,7 +48,9 @@ def _with_factor(
         if not {variable, *network.parents[variable]} <= named.keys():
             continue
         needed = Prob((named[variable],), tuple(named[p] for p in network.parents[variable]))
-        own = [term for term in terms if variable in _variables(events_of(term.events))]
+        own = [
+            term for term in terms if any(e.variable == variable for e in events_of(term.events))
+        ]
         if not own:
             change = catalogue.omitted(needed)
         else:
@@ -61,7 +64,3 @@ def _with_factor(
             mended.setdefault(change.mistake, []).append((change, product, Mul((*rest, needed))))
     for group in mended.values():
         yield group[0][0], swapped(formula, [(old, new) for _, old, new in group])
-
-
-def _variables(events: list[Event]) -> set[Variable]:
-    return {event.variable for event in events}
