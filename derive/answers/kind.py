@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar, cast
@@ -30,6 +30,7 @@ from derive.answers.typed.sentences import unframed, without_remark
 from derive.answers.typed.value_labels import without_label
 from derive.exact.chance import Chance
 from derive.exact.values import Exact
+from derive.records import replace
 
 Value = TypeVar("Value")  # a right answer, loaded from the key
 Entry = TypeVar("Entry")  # a student's answer, parsed

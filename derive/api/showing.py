@@ -1,12 +1,12 @@
 """What every result can do: print itself, show itself in a notebook, and save itself."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar, get_args
 
 from derive.errors import InputError, Location, suggestion
+from derive.records import replace
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from string import ascii_lowercase
 from typing import cast
 
+from msgspec import Struct, field
 from pydantic import JsonValue
 
 from derive.answers.answer_values import TOLERANCE, alike, as_json
@@ -49,8 +49,7 @@ _ROUNDING = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Solved:
+class Solved(Struct, frozen=True):
     """A problem as the key records it, with what is needed to print it."""
 
     record: KeyProblem

@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from anyascii import anyascii
+from msgspec import Struct
 
 from derive.assignments.grading.students import canvas_id_in
 from derive.assignments.key import Key, KeyVariant
@@ -34,8 +34,7 @@ _MOST_LIKELY = 5
 _SHORT_ID, _LONG_ID = 2, 5  # characters
 
 
-@dataclass(frozen=True)
-class Authorship:
+class Authorship(Struct, frozen=True):
     variant: KeyVariant | None  # none if a person must say
     doubt: str = ""
     likely: tuple[str, ...] = ()  # students' IDs, the likeliest first
@@ -47,8 +46,7 @@ def authors_of(paths: Iterable[Path], key: Key) -> dict[Path, Authorship]:
     return {path: students.author(path.with_suffix("").as_posix()) for path in paths}
 
 
-@dataclass(frozen=True)
-class _Mention:
+class _Mention(Struct, frozen=True):
     """Words of a path that spell a student's ID, login, address or full name."""
 
     ids: frozenset[str]  # several, if they are namesakes

@@ -5,15 +5,17 @@ that it was written in.
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from derive.assignments.rows import with_rows_as_parts
 from derive.assignments.sections import FILE_WIDE
 from derive.errors import Faults, InputError, suggestion
 from derive.reading.places import Data, Keys, Place
 from derive.reading.yaml_files import read_yaml
+from derive.records import replace
 
 LONGEST_CHAIN = 20  # of files that each take a problem from the next
 
@@ -26,8 +28,7 @@ class _Link(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
-class _File:
+class _File(Struct, frozen=True):
     content: dict[str, Data]
     place: Place
     problems: list[Data]

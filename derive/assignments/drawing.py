@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from derive.assignments import bank
@@ -16,6 +15,7 @@ from derive.models.loading import read_stored_model
 from derive.models.model import Model
 from derive.models.redrawing import Keeping
 from derive.reading.places import Data
+from derive.records import replace
 
 MOST_DRAWS = 200
 

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -20,6 +19,7 @@ from derive.placeholders.scope import PlaceholderScope
 from derive.reading.places import Data, Place
 from derive.reading.schemas import validated
 from derive.reading.text import read_bytes
+from derive.records import replace
 
 LARGEST_LOGO = 2_000_000  # bytes; the key holds a copy
 

@@ -1,10 +1,10 @@
 """Checks a hand-in, so that each verdict has its page and no picture passes as correct."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from derive.checker import CheckedStep, Report, Syntax, Task, check_tasks
 from derive.reading.hand_ins import HandIn
+from derive.records import replace
 
 
 def check_hand_in(

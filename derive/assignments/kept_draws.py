@@ -5,22 +5,23 @@ import json
 import re
 import warnings
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
 from itertools import zip_longest
 from math import lcm
+
+from msgspec import Struct
 
 from derive.assignments.attempts import Attempt, Solved
 from derive.assignments.key import DrawnFrom, Key, KeyPart, KeyProblem
 from derive.assignments.problems import Draw, Part, Problem
 from derive.assignments.recipes import Recipe
 from derive.errors import InputWarning
+from derive.records import replace
 from derive.resources import bundled
 
 _NUMBER = re.compile(r'"[\d./]+"')
 
 
-@dataclass(frozen=True)
-class HandedOut:
+class HandedOut(Struct, frozen=True):
     """The key that is already in the folder."""
 
     key: Key

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer, AnswerKind, Json, as_json
 from derive.answers.kinds.named_terms import read_terms
@@ -75,8 +75,7 @@ _DOUBTS = (
 )
 
 
-@dataclass(frozen=True)
-class OwnAnswer:
+class OwnAnswer(Struct, frozen=True):
     kind: AnswerKind
     stored: Json
 

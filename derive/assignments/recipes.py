@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias, cast
+
+from msgspec import Struct
 
 from derive.assignments.bank import find_type
 from derive.assignments.key import Cover
@@ -24,8 +25,7 @@ _ROLES: dict[str, Role] = {
 }
 
 
-@dataclass(frozen=True)
-class OwnText:
+class OwnText(Struct, frozen=True):
     """Something that the instructor wrote in a problem."""
 
     source: str
@@ -34,8 +34,7 @@ class OwnText:
     part: PartSection | None = None
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     """How to make one problem for any student."""
 
     id: str
@@ -92,8 +91,7 @@ def _strings(value: object) -> Iterator[str]:
         yield value
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(Struct, frozen=True):
     cover: Cover
     seed: str
     recipes: tuple[Recipe, ...]

@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.errors import InputError, InputWarning, Location
 from derive.reading.sheets import Sheet, SheetRow, column_key, is_missing, read_rows
@@ -56,14 +57,13 @@ _TITLE = re.compile(
 _ADD_A_HEADER = "Put a row above the students that names the columns, such as 'id' and 'name'."
 
 
-@dataclass(frozen=True)
-class RosterEntry:
+class RosterEntry(Struct, frozen=True):
     """The ID or the name may be empty, but not both."""
 
     id: str
     name: str
     location: Location
-    identifiers: Mapping[str, str] = field(default_factory=dict)  # by their columns' titles
+    identifiers: Mapping[str, str] = {}  # by their columns' titles
 
 
 def roster_entries(path: Path) -> list[RosterEntry]:

@@ -7,11 +7,11 @@ Choices that were pasted with their letters lose them here too.
   answer: {A chain has a limit.: B, A row sums to 1.: A}
 """
 
-from dataclasses import replace
 from decimal import Decimal
 
 from derive.assignments.choices import as_typed, without_letters
 from derive.reading.places import Data, Keys, Place
+from derive.records import replace
 
 _VERDICTS = ("true", "false", "yes", "no")
 

@@ -7,6 +7,7 @@ from derive.answers.kinds import kind_named
 from derive.exact.expressions import Prob, Value
 from derive.exact.values import Exact
 from derive.mistakes.mistake import WrongAnswer
+from derive.records import fields_of
 from derive.solvers.derivation import Derivation, Step
 
 
@@ -44,6 +45,6 @@ def _written(derivation: Derivation) -> Iterator[Value | Prob]:
         elif isinstance(item, list | tuple):
             pending += item
         elif type(item).__module__ == Value.__module__:
-            pending += vars(item).values()
+            pending += fields_of(item).values()
         elif isinstance(item, Step | dict):
             pending += (item.facts if isinstance(item, Step) else item).values()

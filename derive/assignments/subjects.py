@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 import sympy
@@ -15,6 +14,7 @@ from derive.exact.events import Event, Variable
 from derive.exact.values import Exact
 from derive.models.loading import symbols_of
 from derive.models.model import Model
+from derive.records import replace
 from derive.solvers.queries import events_in
 from derive.solvers.questions import Item, Question, parse_question
 from derive.solvers.registry import Options, question_type

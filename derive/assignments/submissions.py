@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.errors import InputError, Location
 
@@ -22,8 +23,7 @@ _NUMBERED_PART = re.compile(r"[ \t#*_]*(\d\d?)[ .]?(?:\([a-z]\)|[a-z][.):])(?![\
 _PROBLEM_IN_NAME = re.compile(r"(?<![a-z])(?:problem|question|exercise|p|q)[-_ ]?(\d+)(?!\d)")
 
 
-@dataclass(frozen=True)
-class SubmittedSection:
+class SubmittedSection(Struct, frozen=True):
     """The work on one problem. Other problems' lines are blank, so line numbers hold."""
 
     number: int

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from derive.checker.following.final_answer import checked_answer
 from derive.checker.following.one_pass import Walk, Work
@@ -28,6 +27,7 @@ from derive.checker.report import CheckedStep, NameMeaning, Report
 from derive.checker.scopes import WorkOutline
 from derive.errors import InputError, InputWarning
 from derive.exact.expressions import Prob
+from derive.records import replace
 from derive.solvers.meanings import Task
 from derive.typed_math.errors import UnreadableError
 from derive.typed_math.symbols import spelling

@@ -1,7 +1,6 @@
 """Numbers that no step ties to the model: in a sentence, or in arithmetic that stands alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from derive.checker.following.one_pass import Walk
@@ -12,6 +11,7 @@ from derive.checker.meaning.quantities import Quantities
 from derive.checker.nodes import is_closed, parts
 from derive.checker.reading.written_numbers import Number
 from derive.exact.expressions import Digits, Equation, Node, Value
+from derive.records import replace
 
 
 class KnownNumbers:

@@ -1,7 +1,6 @@
 """What hand work adds to the expression tree, and ways to look through a tree."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from derive.exact import expressions as tree
 from derive.exact.events import Event, Outcome, Variable, flatten
@@ -12,15 +11,13 @@ TRANSPOSED = tree.State("T")  # as an exponent
 NORMALIZERS = ("alpha", "eta", "Z")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Indexed(Event):
+class Indexed(Event, frozen=True, kw_only=True):
     """`X_1 = i`, or the `b'` of a sum: the state is whichever the index has."""
 
     index: Variable
 
 
-@dataclass(frozen=True, kw_only=True)
-class Entry(tree.Named):
+class Entry(tree.Named, frozen=True, kw_only=True):
     """One entry of a vector or matrix over a chain's states, as in `(P^2)_{ij}`."""
 
     of: Node
@@ -28,15 +25,13 @@ class Entry(tree.Named):
     PARTS = ("index", "of")
 
 
-@dataclass(frozen=True)
-class Listed(tree.Vector):
+class Listed(tree.Vector, frozen=True):
     """Values whose labels say which variable they run over, as the rows of `cases` do."""
 
     axis: Variable
 
 
-@dataclass(frozen=True)
-class Best(tree.Over):
+class Best(tree.Over, frozen=True):
     """The state at which the body is largest."""
 
 

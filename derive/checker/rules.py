@@ -1,14 +1,14 @@
 """An ordered table of rules. Each has a name, and an example that is misread without it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 _Apply = TypeVar("_Apply")
 
 
-@dataclass(frozen=True)
-class Rule(Generic[_Apply]):
+class Rule(Struct, Generic[_Apply], frozen=True):
     """`example` is right work on the ready `model`. Tests check it with the rule and without."""
 
     name: str

@@ -1,13 +1,13 @@
 """Which part of a problem each statement belongs to, by its label or by the order of the work."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from string import digits
 
 from derive.checker.reading.headings import cited_parts, part_labels
 from derive.checker.reading.line_numbers import Lines
 from derive.checker.reading.statements import Statement
 from derive.checker.report import CheckedAnswer
+from derive.records import replace
 from derive.solvers.meanings import Task
 
 

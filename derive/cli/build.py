@@ -1,6 +1,5 @@
 """derive build"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 import derive
 from derive.cli import shared
 from derive.cli.shared import progress_bar
+from derive.records import replace
 
 
 def build(

@@ -1,17 +1,17 @@
 """Random variables, and what is said about them inside P(…)."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import TypeAlias
+
+from msgspec import Struct
 
 TRUE_WORDS = frozenset({"true", "yes", "1", "t"})
 FALSE_WORDS = frozenset({"false", "no", "0", "f"})
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Struct, frozen=True, dict=True):
     """A random variable. One with no states is continuous, or a text."""
 
     name: str
@@ -37,8 +37,7 @@ class Variable:
         return len(self.states) == 2 and bool(words & TRUE_WORDS) and bool(words & FALSE_WORDS)
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(Struct, frozen=True):
     """`B=true`; with no state, `B` for each of its states, or the `b` that a sum ranges over."""
 
     variable: Variable
@@ -46,13 +45,11 @@ class Event:
     bound: bool = False
 
 
-@dataclass(frozen=True)
-class StateAlone(Event):
+class StateAlone(Event, frozen=True):
     """An event that prints as its state, `spam`, where no other variable has that state."""
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """Events at consecutive times: `X_{1:3}`, `E_{1:3} = (U, U, N)` or, if brief, `e_{1:3}`."""
 
     events: tuple[Event, ...]
@@ -61,15 +58,13 @@ class Run:
     PARTS = ("events",)
 
 
-@dataclass(frozen=True)
-class Abbreviation(Run):
+class Abbreviation(Run, frozen=True):
     """Any events under one letter, as in "write x for the message"."""
 
     letter: str = "x"
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True):
     """One word of a text variable: drawn from it, or present in it, or (Bernoulli) absent."""
 
     variable: Variable
@@ -77,8 +72,7 @@ class Word:
     absent: bool = False
 
 
-@dataclass(frozen=True)
-class Either:
+class Either(Struct, frozen=True):
     """`a ∨ (b, c)`: at least one of the options holds, with all of its events."""
 
     options: tuple[tuple[Event, ...], ...]

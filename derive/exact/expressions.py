@@ -13,6 +13,7 @@ from decimal import Decimal
 from typing import ClassVar, Literal, TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.exact.events import Either, Event, Outcome, Run, Variable, Word, events_for
 from derive.exact.values import ONE, ZERO, Exact, rounded, terminating
@@ -22,8 +23,7 @@ SHORT_DIGITS = 4
 _LONGEST_RESULT = 1_000  # bits; a fraction that would fill a page is left to the JSON and the key
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Struct, frozen=True):
     """An exact value. If `decimal`, numbers in it that terminate are shown as decimals."""
 
     exact: Exact
@@ -39,8 +39,7 @@ class Digits:
     exact: Exact | None = field(default=None, compare=False, repr=False)  # that derive rounded
 
 
-@dataclass(frozen=True)
-class Prob:
+class Prob(Struct, frozen=True):
     """P(events | given)."""
 
     events: tuple[Outcome, ...]
@@ -49,23 +48,20 @@ class Prob:
     PARTS = ("events", "given")
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     """A state or class by its name alone, as in π_rain."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Arrows:
+class Arrows(Struct, frozen=True):
     """A → B ← C: a path, or the index of a message. `forward` has one entry per arrow."""
 
     stops: tuple[Node, ...]
     forward: tuple[bool, ...]
 
 
-@dataclass(frozen=True)
-class Named:
+class Named(Struct, frozen=True):
     """A named quantity: `f_1(B, e)`, `alpha_2(rain)`, `pi_s`, `Z`. Greek letters go by name.
 
     The name `hat P` is P with a hat: an estimate, which need not equal the model's probability.
@@ -79,8 +75,7 @@ class Named:
     PARTS: ClassVar[tuple[str, ...]] = ("index", "arguments", "given")
 
 
-@dataclass(frozen=True)
-class Over:
+class Over(Struct, frozen=True):
     """A sum or a maximum over all states of some variables."""
 
     operator: Literal["sum", "max"]
@@ -90,15 +85,13 @@ class Over:
     PARTS = ("body",)
 
 
-@dataclass(frozen=True)
-class Add:
+class Add(Struct, frozen=True):
     terms: tuple[Node, ...]
 
     PARTS = ("terms",)
 
 
-@dataclass(frozen=True)
-class Neg:
+class Neg(Struct, frozen=True):
     """Minus something; as a later term of `Add`, a subtraction."""
 
     operand: Node
@@ -106,15 +99,13 @@ class Neg:
     PARTS = ("operand",)
 
 
-@dataclass(frozen=True)
-class Mul:
+class Mul(Struct, frozen=True):
     factors: tuple[Node, ...]
 
     PARTS = ("factors",)
 
 
-@dataclass(frozen=True)
-class Frac:
+class Frac(Struct, frozen=True):
     """A fraction that is never reduced, so that counts show."""
 
     numerator: Node
@@ -123,8 +114,7 @@ class Frac:
     PARTS = ("numerator", "denominator")
 
 
-@dataclass(frozen=True)
-class Power:
+class Power(Struct, frozen=True):
     base: Node
     exponent: Node
 
@@ -134,8 +124,7 @@ class Power:
 Counting: TypeAlias = Literal["factorial", "binomial", "sum", "product"]
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     """A "sum" or a "product" has four arguments: its term, its index, and the two limits."""
 
     function: Literal["exp", "log", "sqrt", "sin", "cos", "atan", "max", "min"] | Counting
@@ -144,8 +133,7 @@ class Call:
     PARTS = ("arguments",)
 
 
-@dataclass(frozen=True)
-class Vector:
+class Vector(Struct, frozen=True):
     """⟨0.3, 0.7⟩: a value per state, in declared order."""
 
     items: tuple[Node, ...]
@@ -153,15 +141,13 @@ class Vector:
     PARTS = ("items",)
 
 
-@dataclass(frozen=True)
-class Matrix:
+class Matrix(Struct, frozen=True):
     rows: tuple[tuple[Node, ...], ...]
 
     PARTS = ("rows",)
 
 
-@dataclass(frozen=True)
-class Members:
+class Members(Struct, frozen=True):
     """{A, B}: a set, in the order given."""
 
     items: tuple[Node, ...]
@@ -169,8 +155,7 @@ class Members:
     PARTS = ("items",)
 
 
-@dataclass(frozen=True)
-class Independence:
+class Independence(Struct, frozen=True):
     """left ⊥ right | given, or its denial."""
 
     left: tuple[Variable, ...]
@@ -182,8 +167,7 @@ class Independence:
 Sign: TypeAlias = Literal["=", "≈", "∝", "<", ">", "≤", "≥", "≠"]
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """One step of a chain: a relation sign and what follows it."""
 
     sign: Sign
@@ -192,8 +176,7 @@ class Link:
     PARTS = ("right",)
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(Struct, frozen=True):
     """A chain `left = a = b ≈ c`. Each link of one that derive prints is true in its model."""
 
     left: Node

@@ -1,10 +1,10 @@
 """The one walker of the expression tree. Each class of node names its own `PARTS`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any, cast
 
 from derive.exact.expressions import Node
+from derive.records import replace
 
 
 def children(node: Node) -> Iterator[Node]:

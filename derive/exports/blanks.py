@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import permutations
 from typing import TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import digits_within, within
 from derive.answers.close_calls import NEAR_ONE
@@ -31,8 +31,7 @@ _ALPHABETICAL = f"in alphabetical order with commas, or {NONE}"
 _Mistaken: TypeAlias = Sequence[tuple[Mistake, Filling | None]]
 
 
-@dataclass(frozen=True)
-class NumberBlank:
+class NumberBlank(Struct, frozen=True):
     label: str
     exact: Exact  # what is to be entered: the answer over 10 to the `power`
     tolerance: Decimal  # relative; none for a count
@@ -58,8 +57,7 @@ class NumberBlank:
         return min(relative, max(NEAR_ONE * self.tolerance * (1 - value), last_digit))
 
 
-@dataclass(frozen=True)
-class TextBlank:
+class TextBlank(Struct, frozen=True):
     label: str
     accepted: tuple[str, ...]
     advice: str = ""
@@ -67,8 +65,7 @@ class TextBlank:
     mistaken: tuple[tuple[str, Mistake], ...] = ()
 
 
-@dataclass(frozen=True)
-class TicksBlank:
+class TicksBlank(Struct, frozen=True):
     """A site needs a right option, so the last is "none", whatever the answer."""
 
     label: str

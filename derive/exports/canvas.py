@@ -4,12 +4,12 @@ import hashlib
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.values import exact_text, rounded
@@ -44,8 +44,7 @@ CANVAS = Site(
 )
 
 
-@dataclass(frozen=True)
-class _Item:
+class _Item(Struct, frozen=True):
     type: str
     text: str
     number: NumberBlank | None = None

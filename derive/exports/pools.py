@@ -5,9 +5,10 @@ part that the site cannot mark is shown there too, but answered in an essay that
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
+
+from msgspec import Struct
 
 from derive.answers.kind import Unmarkable
 from derive.assignments.attempts import Solved
@@ -27,15 +28,13 @@ from derive.resources import bundled
 from derive.solvers.derivation import step
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(Struct, frozen=True):
     name: str
     points: Fraction
     questions: tuple[QuizQuestion, ...]
 
 
-@dataclass(frozen=True)
-class _DraftPool:
+class _DraftPool(Struct, frozen=True):
     name: str
     number: int  # the problem's
     drafts: Sequence[Draft]

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.assignments.attempts import Solved
 from derive.assignments.key import KeyPart
 from derive.exports.blanks import Blank, NumberBlank, TextBlank, TicksBlank, blanks_of
 from derive.exports.sites import Site, Worth
+from derive.records import replace
 from derive.rendering.blocks import Boxed, Heading, PartBlock
 from derive.rendering.box_labels import BoxLabels
 from derive.rendering.inlines import Text
@@ -30,8 +32,7 @@ Marked: TypeAlias = tuple[Fraction, tuple[Blank, ...]]  # a part's points and bl
 Html: TypeAlias = Callable[[Blocks], str]
 
 
-@dataclass(frozen=True)
-class QuizQuestion:
+class QuizQuestion(Struct, frozen=True):
     name: str
     text: str  # HTML, like the feedback
     feedback: str

@@ -1,17 +1,17 @@
 """What a course site can do, as far as the questions for it must know."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.exact.values import Exact
 
 Worth: TypeAlias = tuple[Fraction, int]  # a part's points, and its number of blanks
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True):
     name: str
     image_folder: str
 

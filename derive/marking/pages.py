@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, repeat
 from math import ceil
@@ -16,6 +16,7 @@ from derive.assignments.points import as_number
 from derive.marking.desk import Desk, StudentAnswer, accepted_points
 from derive.marking.right_answers import RightAnswers
 from derive.marking.typeset_work import work_lines
+from derive.records import replace
 from derive.rendering.templating import PLAIN
 from derive.rendering.writers.html import render_html
 

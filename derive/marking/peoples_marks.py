@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import replace
 from fractions import Fraction
 
 from derive.assignments.grading.record import Doubt, PartMark, Record, Score
@@ -10,6 +9,7 @@ from derive.assignments.grading.scores import mark_answers
 from derive.assignments.key import Key
 from derive.assignments.points import as_number
 from derive.marking.marks_file import Basis, Decision, MarksFile
+from derive.records import replace
 
 TYPED_IN_SCORES = "the scores file"  # who made a mark that was typed there
 

@@ -1,7 +1,5 @@
 """Writes the scores, the list for review, the gradebook files and each student's feedback."""
 
-from dataclasses import replace
-
 from derive.assignments.grading.answer_sheet import labels_of
 from derive.assignments.grading.gradebooks import canvas_csv, left_out_of_moodle, moodle_csv
 from derive.assignments.grading.record import Record
@@ -14,6 +12,7 @@ from derive.marking.record_file import Grading, record_text
 from derive.marking.typed_scores import save_typed_marks, written_cells
 from derive.publishing.folders import stage, staging
 from derive.publishing.landing import built_files
+from derive.records import replace
 
 
 def write_results(grading: Grading, files: Files, *, with_record: bool = False) -> Record:

@@ -1,7 +1,6 @@
 """Mistakes with conditional probabilities and Bayes' rule."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from derive.exact.events import Variable
 from derive.exact.expressions import Add, Arrows, Frac, Mul, Node, Prob
@@ -19,6 +18,7 @@ from derive.mistakes.formula_edits import (
 from derive.mistakes.mistake import Mistake, Rewrite
 from derive.mistakes.of_terms import INSTEAD, TermMistake, table_terms
 from derive.mistakes.situation import Move, Situation
+from derive.records import replace
 
 _MOST_EVENTS = 8  # of one probability, that the checker tries one by one
 

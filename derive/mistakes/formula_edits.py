@@ -1,11 +1,11 @@
 """Finding and changing the probabilities in a formula."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from derive.exact.events import Assignment, Event, Outcome, Variable, flatten
 from derive.exact.expressions import Mul, Named, Node, Prob, mul
 from derive.exact.walking import rewritten, walk
+from derive.records import replace
 
 LEFT_OUT = Mul(())  # in the place of a factor, it drops out of the product
 

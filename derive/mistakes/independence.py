@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import replace
 
 from derive.exact.expressions import Independence, Node
 from derive.mistakes.mistake import Mistake, Rewrite
 from derive.mistakes.situation import Situation
+from derive.records import replace
 
 
 class FalseIndependence(Mistake):

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from derive.exact.expressions import Arrows, Node
 
 if TYPE_CHECKING:
@@ -42,8 +44,7 @@ class Mistake(ABC):
         return hash(self.slug)
 
 
-@dataclass(frozen=True)
-class Rewrite:
+class Rewrite(Struct, frozen=True):
     """A whole formula, `written`, in which a mistake has put `used` in the place of `needed`."""
 
     mistake: Mistake
@@ -58,8 +59,7 @@ class Rewrite:
     values: tuple[Node, ...] = ()  # of `needed` and `used`, in a line of numbers
 
 
-@dataclass(frozen=True)
-class WrongAnswer:
+class WrongAnswer(Struct, frozen=True):
     """The answer that a mistake leads to, in the shape of the right one."""
 
     mistake: Mistake

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import replace
 
 from derive.exact.expressions import Add, Frac, Neg, Node, Prob, integer
 from derive.exact.values import ZERO
@@ -11,6 +10,7 @@ from derive.mistakes.mistake import Mistake, Rewrite
 from derive.mistakes.of_terms import INSTEAD, Misreading
 from derive.mistakes.situation import Move, Situation
 from derive.models.tallies import Tally
+from derive.records import replace
 
 _MOST_ROWS = 8  # for one parent, that the checker tries
 

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import ClassVar
 
 from derive.exact.expressions import Mul, Node, Prob
@@ -22,6 +21,7 @@ from derive.mistakes.formula_edits import (
 )
 from derive.mistakes.mistake import Mistake, Rewrite
 from derive.mistakes.situation import Move, Situation
+from derive.records import replace
 
 INSTEAD = "it has {used} in place of {needed}"
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from derive.exact.events import Event, Variable
 from derive.exact.expressions import Arrows, Node, Prob
@@ -29,16 +30,14 @@ class Move(Enum):
     NORMALISING = auto()  # P(b, j) / (P(b, j) + P(¬b, j))
 
 
-@dataclass(frozen=True)
-class NamedValue:
+class NamedValue(Struct, frozen=True):
     """What a name in hand work stands for: the `forward` value at (2, "rain"), say."""
 
     meaning: str
     at: tuple[int | str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(Struct, frozen=True):
     """A student's formula has no known `move`, so the checker gets every rewrite.
 
     Keys before format 3 name a planted mistake but not its place, which their seed picks from the

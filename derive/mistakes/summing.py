@@ -1,7 +1,6 @@
 """Mistakes with the sum over hidden variables, and with the product under it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from derive.exact.events import Event, Variable, assignments
@@ -19,6 +18,7 @@ from derive.mistakes.formula_edits import (
 from derive.mistakes.mistake import Mistake, Rewrite
 from derive.mistakes.of_terms import MissingFactor
 from derive.mistakes.situation import Move, Situation
+from derive.records import replace
 
 _MOST_STATES = 8  # of one variable, that the checker tries
 _MOST_HIDDEN_PARENTS = 3

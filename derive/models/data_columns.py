@@ -3,7 +3,6 @@
 import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 import sympy
@@ -14,6 +13,7 @@ from derive.exact.values import typed_text
 from derive.models.naming import find_state, value_of
 from derive.reading.sheets import Sheet, SheetRow, is_missing
 from derive.reading.sheets.decimal_marks import readings
+from derive.records import replace
 
 MOST_COUNTED_RECORDS = 1_000_000
 

@@ -13,9 +13,10 @@ P(B, j, m) in the burglary network:
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from math import prod
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Variable
@@ -29,8 +30,7 @@ MOST_SYMBOLIC_WORK = 500_000  # terms in a value, times entries in the largest f
 Scope: TypeAlias = tuple[Variable, ...]
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(Struct, frozen=True):
     """Multiplies some factors and sums out variables. Its result is numbered after all before."""
 
     summed: Scope
@@ -106,14 +106,14 @@ def symbolic_terms(factors: Sequence[Factor], stages: Sequence[Stage]) -> int:
     if arithmetic is WHOLE_NUMBERS:
         return 1
     if arithmetic is NESTED:
-        terms = [int(not all(c.is_Rational for c in factor.cells.flat)) for factor in factors]
+        terms = [int(not all(c.is_Rational for c in factor.cells)) for factor in factors]
         for stage in stages:
             terms.append(size_of(stage.summed) * sum(terms[n] for n in stage.uses))
         return max(1, terms[-1])
     degrees: Counter[int] = Counter()
     for factor in factors:
         highest: Counter[int] = Counter()
-        for cell in filter(None, factor.cells.flat):
+        for cell in filter(None, factor.cells):
             for polynomial in (cell.numer, cell.denom) if hasattr(cell, "numer") else (cell,):
                 highest |= Counter(dict(enumerate(polynomial.degrees())))
         degrees += highest

@@ -1,31 +1,28 @@
 """The one factor algebra: tables over variables that can be restricted, multiplied and summed.
 
 Cells are whatever is quickest and still exact: whole numbers over a shared scale, polynomials in a
-few symbols, or SymPy expressions, which stay nested.
+few symbols, or SymPy expressions, which stay nested. NumPy has no exact
+arithmetic, and takes longer to import than a textbook's network takes to solve.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from math import lcm, prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from operator import add, mul
+from typing import Any, TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.exact.events import Assignment, Variable
 from derive.exact.values import MOST_SYMBOLS_TIDIED, Exact, tidy
-from derive.slow_imports import numpy
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 Cell: TypeAlias = Any
 
 
-@dataclass(frozen=True)
-class Arithmetic:
+class Arithmetic(Struct, frozen=True):
     """How exact values become cells and a scale, and back."""
 
     lift: Callable[[Sequence[Exact]], tuple[list[Cell], int]]
@@ -33,9 +30,7 @@ class Arithmetic:
 
     def factor(self, scope: Sequence[Variable], values: Sequence[Exact]) -> Factor:
         """The values are in the order of `assignments(scope)`."""
-        cells, scale = self.lift(values)
-        array = numpy.fromiter(cells, dtype=object, count=len(cells))
-        return Factor(tuple(scope), array.reshape([len(v.states) for v in scope]), scale, self)
+        return Factor(tuple(scope), *self.lift(values), self)
 
 
 def _scaled(values: Sequence[Exact]) -> tuple[list[Cell], int]:
@@ -73,56 +68,81 @@ def size_of(scope: Iterable[Variable]) -> int:
     return prod(len(variable.states) for variable in scope)
 
 
-@dataclass(frozen=True, eq=False)
-class Factor:
+class Factor(Struct, frozen=True, eq=False):
     scope: tuple[Variable, ...]
-    cells: NDArray[Cell]  # one axis per variable; a value is its cell over the scale
+    cells: Sequence[Cell]  # in the order of `assignments(scope)`; a value is a cell over the scale
     scale: int
     arithmetic: Arithmetic
 
     def value(self, at: Assignment) -> Exact:
         """The entry for these states; those of other variables are ignored."""
-        cell = self.cells[tuple(v.states.index(at[v]) for v in self.scope)]
-        return self.arithmetic.lower(cell, self.scale)
+        place = 0
+        for variable in self.scope:
+            place = place * len(variable.states) + variable.states.index(at[variable])
+        return self.arithmetic.lower(self.cells[place], self.scale)
 
     def values(self) -> list[Exact]:
         """All entries, in the order of `assignments(scope)`."""
-        return [self.arithmetic.lower(cell, self.scale) for cell in self.cells.flat]
+        return [self.arithmetic.lower(cell, self.scale) for cell in self.cells]
 
     def restrict(self, known: Assignment) -> Factor:
         """The part that agrees with the known states, without their variables."""
-        scope = tuple(v for v in self.scope if v not in known)
-        if len(scope) == len(self.scope):
+        fixed = tuple(v for v in self.scope if v in known)
+        if not fixed:
             return self
-        index = [v.states.index(known[v]) if v in known else slice(None) for v in self.scope]
-        return Factor(scope, self.cells[(*index, ...)], self.scale, self.arithmetic)
+        scope, strides = tuple(v for v in self.scope if v not in fixed), self._strides()
+        first = sum(v.states.index(known[v]) * strides[v.name] for v in fixed)
+        return Factor(scope, self._spread(scope, first), self.scale, self.arithmetic)
 
     def times(self, other: Factor) -> Factor:
         scope = tuple({v.name: v for v in self.scope + other.scope}.values())
-        # A spare axis keeps NumPy from unwrapping a factor that has no variables.
-        cells = (self._spread(scope)[None] * other._spread(scope)[None])[0, ...]
+        cells = list(map(mul, self._spread(scope), other._spread(scope)))
         return Factor(scope, cells, self.scale * other.scale, self.arithmetic)
 
     def sum_out(self, variables: Iterable[Variable]) -> Factor:
-        names = [variable.name for variable in self.scope]
-        axes = tuple(names.index(variable.name) for variable in variables)
-        if not axes:
+        summed = tuple(variables)
+        if not summed:
             return self
-        cells = self.cells.sum(axis=axes, keepdims=True).squeeze(axes)
-        scope = tuple(v for axis, v in enumerate(self.scope) if axis not in axes)
+        names = {variable.name for variable in summed}
+        scope = tuple(v for v in self.scope if v.name not in names)
+        terms, count = self._spread(scope + summed), size_of(summed)
+        cells = terms[::count]
+        for place in range(1, count):
+            cells = list(map(add, cells, terms[place::count]))
         return Factor(scope, cells, self.scale, self.arithmetic)
 
     def arranged(self, scope: Sequence[Variable]) -> Factor:
         """The same factor with its variables in another order."""
-        return Factor(tuple(scope), self._spread(scope), self.scale, self.arithmetic)
+        return Factor(tuple(scope), self._spread(tuple(scope)), self.scale, self.arithmetic)
 
-    def _spread(self, scope: Sequence[Variable]) -> NDArray[Cell]:
-        """The cells with an axis for each variable of a wider scope."""
-        axis_of = {variable.name: axis for axis, variable in enumerate(self.scope)}
-        ordered = self.cells.transpose([axis_of[v.name] for v in scope if v.name in axis_of])
-        return ordered.reshape([len(v.states) if v.name in axis_of else 1 for v in scope])
+    def _strides(self) -> dict[str, int]:
+        """By a variable's name, how far apart the cells of its consecutive states are."""
+        strides, stride = {}, 1
+        for variable in reversed(self.scope):
+            strides[variable.name] = stride
+            stride *= len(variable.states)
+        return strides
+
+    def _spread(self, scope: tuple[Variable, ...], first: int = 0) -> Sequence[Cell]:
+        """A cell for each assignment of another scope, counting places from the `first`."""
+        if scope == self.scope:
+            return self.cells
+        cells, strides = self.cells, self._strides()
+        axes = tuple([(len(v.states), strides.get(v.name, 0)) for v in scope])
+        # In two halves, so that no list of places is as long as the factor.
+        rows, columns = _places(axes[: len(axes) // 2], first), _places(axes[len(axes) // 2 :], 0)
+        return [cells[row + column] for row in rows for column in columns]
+
+
+@lru_cache(maxsize=1024)
+def _places(axes: tuple[tuple[int, int], ...], first: int) -> Sequence[int]:
+    """Of each assignment in turn. An axis is a variable's number of states, and its stride."""
+    places = [first]
+    for states, stride in axes:
+        places = [place + state * stride for place in places for state in range(states)]
+    return places
 
 
 def product(factors: Iterable[Factor]) -> Factor:
     """The product of one or more factors; the small ones first, which saves multiplications."""
-    return reduce(Factor.times, sorted(factors, key=lambda factor: factor.cells.size))
+    return reduce(Factor.times, sorted(factors, key=lambda factor: len(factor.cells)))

@@ -11,7 +11,6 @@ theta**3*(1 - theta)**2
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from itertools import product as every
@@ -19,6 +18,7 @@ from math import log10
 from typing import TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable
@@ -40,8 +40,7 @@ Point: TypeAlias = dict[Exact, Exact]
 Powers: TypeAlias = Mapping[Exact, int]  # each factor of a product, with its exponent
 
 
-@dataclass(frozen=True, eq=False)
-class RecordChance:
+class RecordChance(Struct, frozen=True, eq=False):
     known: Assignment
     given: Assignment  # the first state of a chain that has no initial distribution
     times: int

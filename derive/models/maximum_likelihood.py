@@ -9,10 +9,10 @@ Dempster, Laird and Rubin (1977), §1. The linkage of two genes, from 197 animal
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.values import ONE, ZERO, Exact
@@ -25,8 +25,7 @@ _MOST_TRIES = 200
 _DIGITS, _TIE = 80, sympy.Rational(1, 10**60)
 
 
-@dataclass(frozen=True)
-class OnALine:
+class OnALine(Struct, frozen=True):
     """The maximum in one symbol, found among the zeros of the derivative and the range's ends."""
 
     symbol: Exact
@@ -52,8 +51,7 @@ class OnALine:
         return self.is_smooth and all(_is_linear(f) and n > 0 for f, n in self.powers.items())
 
 
-@dataclass(frozen=True)
-class OnASimplex:
+class OnASimplex(Struct, frozen=True):
     """The maximum in symbols whose factors are multiples of `shares`, which add up to 1."""
 
     powers: Powers
@@ -61,8 +59,7 @@ class OnASimplex:
     point: Point
 
 
-@dataclass(frozen=True)
-class Apart:
+class Apart(Struct, frozen=True):
     """Symbols that share an entry and no factor, each maximized alone."""
 
     parts: Sequence[OnALine]

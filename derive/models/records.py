@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,6 +11,7 @@ from derive.reading.places import Data, Place
 from derive.reading.schemas import Scalar
 from derive.reading.sheets import Sheet, SheetRow, read_sheet
 from derive.reading.sheets.decimal_marks import readings
+from derive.records import replace
 
 # The name of a file beside the model, or rows of which the first is the header.
 Records: TypeAlias = Scalar | list[list[Scalar | None]]

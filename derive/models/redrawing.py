@@ -1,10 +1,10 @@
 """New numbers for a row of a table, and the tables and rows that an instructor wants kept."""
 
 from collections.abc import Collection, Container, Sequence
-from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError, suggestion
 from derive.exact.chance import Chance
@@ -12,6 +12,7 @@ from derive.exact.events import Assignment
 from derive.exact.values import ONE, Exact
 from derive.models.naming import bare, find_state
 from derive.reading.state_lists import join_states, split_states
+from derive.records import replace
 
 Row = tuple[Exact, ...]
 
@@ -21,14 +22,13 @@ _TRIES = 40
 HIDDEN = "not "  # among a problem's views, before the name of a table that a part asks for
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(Struct, frozen=True):
     """Numbers of a model that are redrawn or kept together: a row, a whole table, or data."""
 
     names: tuple[str, ...]  # by which `keep` may call its table
     values: Row  # none for data
     views: tuple[str, ...]  # those that print it
-    row: Assignment = field(default_factory=dict)
+    row: Assignment = {}
     sums_to_one: bool = False
     is_kept: bool = False  # by the instructor
 

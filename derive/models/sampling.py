@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
 from decimal import Decimal
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.chance import Chance
@@ -20,8 +20,7 @@ _FEWEST_PLACES, _MOST_PLACES = 2, 6  # of one that is printed
 _BATCH = 4
 
 
-@dataclass(frozen=True)
-class RandomDraw:
+class RandomDraw(Struct, frozen=True):
     """One draw: with the row {a: 0.2, b: 0.8}, the number 0.31 picks b."""
 
     row: Mapping[str, Exact]

@@ -1,11 +1,11 @@
 """A conditional probability table: a row for each combination of the parents' states."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.chance import Chance
@@ -25,8 +25,7 @@ Row = tuple[Exact, ...]
 EntryName = Callable[[tuple[str, ...], str], Node]  # from the states of its row and its column
 
 
-@dataclass(frozen=True, eq=False)
-class ProbabilityTable:
+class ProbabilityTable(Struct, frozen=True, eq=False):
     variable: Variable
     parents: tuple[Variable, ...]
     rows: Mapping[tuple[str, ...], Row]  # in the order of `assignments(parents)`

@@ -1,16 +1,16 @@
 """Probabilities estimated from counts, and the pseudo-counts that smooth them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from derive.exact.events import Variable
 from derive.exact.expressions import Add, Frac, Node, Value, equation, integer
 from derive.exact.values import ZERO, Exact, exact_sum, tidy
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """(count + extra) / (total + extra_total)."""
 
     count: int
@@ -53,8 +53,7 @@ def _plus(count: int, extra: Exact) -> Node:
     return integer(count) if extra == 0 else Add((integer(count), Value(extra, decimal=True)))
 
 
-@dataclass(frozen=True)
-class Smoothing:
+class Smoothing(Struct, frozen=True):
     k: Exact = ZERO
     beta: tuple[Exact, Exact] | None = None
     mode: bool = False  # whether the Beta posterior's mode is taken, and not its mean

@@ -1,7 +1,6 @@
 """A SymPy value, rearranged as a person would write it: 1 − p, and not −(p − 1)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,8 +13,7 @@ from derive.exact.walking import rewritten
 _MOST_TERMS_GROUPED = 8
 
 
-@dataclass(frozen=True)
-class Monomial(Mul):
+class Monomial(Mul, frozen=True):
     """A product inside one value, which is set tightly: 2p(1 − q)."""
 
 

@@ -1,8 +1,9 @@
 """Chains of equations, broken into aligned lines that fit a given width."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from derive.notation.formulas import EquationChain, Formula, Gap, row
 from derive.notation.measure import Ruler
@@ -14,8 +15,7 @@ _SHORT_LINK_EMS = 9
 _LEFT_SHARE = 0.36
 
 
-@dataclass(frozen=True)
-class AlignedLine:
+class AlignedLine(Struct, frozen=True):
     """`right` starts at the point on which all lines align, and `left` ends there."""
 
     left: Formula | None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 Face: TypeAlias = Literal["italic", "upright", "bold", "blackboard", "calligraphic"]
 Role: TypeAlias = Literal[
@@ -20,74 +21,63 @@ Role: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Letters:
+class Letters(Struct, frozen=True):
     """A name: one letter, Greek ones as Unicode, or a word that is set as a unit."""
 
     text: str
     face: Face = "italic"
 
 
-@dataclass(frozen=True)
-class Numeral:
+class Numeral(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Operator:
+class Operator(Struct, frozen=True):
     """A sign as one Unicode character, or a function's name. The role decides the spacing."""
 
     text: str
     role: Role
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     """Upright text inside mathematics, printed exactly as typed."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """Blank space. One that stands for a product becomes × where a line breaks at it."""
 
     ems: float
     product: bool = False
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     items: tuple[Formula, ...]
 
 
-@dataclass(frozen=True)
-class Fraction:
+class Fraction(Struct, frozen=True):
     numerator: Formula
     denominator: Formula
     small: bool = False  # as in a line of text, even in a display
 
 
-@dataclass(frozen=True)
-class Root:
+class Root(Struct, frozen=True):
     body: Formula
 
 
-@dataclass(frozen=True)
-class Scripts:
+class Scripts(Struct, frozen=True):
     base: Formula
     below: Formula | None = None
     above: Formula | None = None
 
 
-@dataclass(frozen=True)
-class Accent:
+class Accent(Struct, frozen=True):
     mark: Literal["bar", "hat", "tilde", "vec", "dot"]
     body: Formula
 
 
-@dataclass(frozen=True)
-class Captioned:
+class Captioned(Struct, frozen=True):
     """A body with something small right over or under it, and perhaps a brace between them."""
 
     body: Formula
@@ -96,8 +86,7 @@ class Captioned:
     has_brace: bool = False
 
 
-@dataclass(frozen=True)
-class Fenced:
+class Fenced(Struct, frozen=True):
     """Brackets that grow with their body. Either may be empty."""
 
     opening: str
@@ -105,8 +94,7 @@ class Fenced:
     closing: str
 
 
-@dataclass(frozen=True)
-class MathGrid:
+class MathGrid(Struct, frozen=True):
     rows: tuple[tuple[Formula, ...], ...]
     is_binomial: bool = False  # in round brackets, it is then no column vector
 
@@ -116,8 +104,7 @@ Formula: TypeAlias = (Letters | Numeral | Operator | Words | Gap | Row) | (
 )
 
 
-@dataclass(frozen=True)
-class EquationChain:
+class EquationChain(Struct, frozen=True):
     """A displayed equation: a left side, then relation signs, each with what follows it."""
 
     left: Formula

@@ -1,8 +1,9 @@
 """Long numbers as they are printed: rounded, and never next to an equals sign."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from itertools import pairwise
+
+from msgspec import Struct
 
 from derive.exact.expressions import (
     Add,
@@ -17,6 +18,7 @@ from derive.exact.expressions import (
 )
 from derive.exact.values import Exact, integer_text, terminating
 from derive.exact.walking import rewritten, walk
+from derive.records import replace
 
 _LONGEST_RESULT_KEPT = 8  # digits; such a fraction still stands before its decimal
 _SIMPLE_DENOMINATOR = 9  # 1/3 and 2/7 read well even among decimals
@@ -46,8 +48,7 @@ def is_result(side: Node, following: Node | None) -> bool:
     )
 
 
-@dataclass(frozen=True)
-class Rounding:
+class Rounding(Struct, frozen=True):
     """Each figure is rounded from its exact value, so no error is carried along."""
 
     digits: int

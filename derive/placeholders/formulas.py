@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
 from jinja2 import nodes
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.expressions import Add, Frac, Mul, Neg, Node, Power, Value
@@ -16,8 +16,7 @@ from derive.placeholders.sandbox import evaluate_branch, syntax_tree
 from derive.placeholders.scope import PLACEHOLDER, PlaceholderScope
 
 
-@dataclass(frozen=True)
-class Quoted:
+class Quoted(Struct, frozen=True):
     """`value("stationary")["Rainy"]`: a question, and the keys that pick from its answer."""
 
     question: str

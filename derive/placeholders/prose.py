@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from jinja2 import Undefined
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.nodes import Concat
+from msgspec import Struct
 
 from derive.reading.markdown_math import TOKENS
 
@@ -49,8 +49,7 @@ class SlottedMarkdown(str):
         return SlottedMarkdown(self[:1].upper() + self[1:], self.values)
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     """Values side by side, with nothing between them."""
 
     pieces: tuple[object, ...]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import get_close_matches
 from functools import cached_property
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer, exact_values
 from derive.errors import InputError
@@ -30,10 +30,9 @@ PLACEHOLDER = re.compile(r"""\{\{((?:"[^"]*"|'[^']*'|[^{}"'])+)\}\}""")
 _LONGEST_ANSWER = 2_000  # characters
 
 
-@dataclass(frozen=True)
-class PlaceholderScope:
+class PlaceholderScope(Struct, frozen=True, dict=True):
     model: Model | None = None
-    numbers: Mapping[str, str] = field(default_factory=dict)
+    numbers: Mapping[str, str] = {}
     """As they print: 45 is a count, and 45.0, 0.45, 9/20 and 45% are not."""
 
     @cached_property

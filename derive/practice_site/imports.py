@@ -13,7 +13,7 @@ _MODULE_IN_QUOTES = re.compile(r'"(derive(?:\.\w+)+)"')
 # Only functions that read or write a user's files import these, and a browser has no such files.
 FILE_LIBRARIES = {"PIL", "charset_normalizer", "openpyxl", "platformdirs", "ruamel", "typst"}
 # These have compiled parts, and `pinned/requirements.txt` has their wheels.
-_COMPILED_LIBRARIES = {"numpy", "pydantic", "pydantic_core"}
+_COMPILED_LIBRARIES = {"msgspec", "numpy", "pydantic", "pydantic_core"}
 
 
 def marking_modules() -> dict[str, Path | None]:

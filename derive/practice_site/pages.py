@@ -1,7 +1,7 @@
 """A variant as the page shows it: the problem, its answer fields, and its solution in steps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from derive.answers.answer_values import digits_within
 from derive.answers.fields import Field, InputBox, inputs_of
@@ -11,6 +11,7 @@ from derive.assignments.key import KeyPart
 from derive.practice_site.markup import render, shown
 from derive.practice_site.variants import Variant
 from derive.practice_site.verdicts import NO_LIMIT, letter_of
+from derive.records import replace
 from derive.rendering.blocks import Block, Boxed, Equations, Paragraph, Table
 from derive.rendering.box_labels import BoxLabels
 from derive.rendering.narration import Blocks

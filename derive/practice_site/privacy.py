@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from string import ascii_uppercase
@@ -15,6 +14,7 @@ from derive.assignments.recipes import Recipe
 from derive.exact.expressions import Node, Value
 from derive.exact.values import Exact
 from derive.notation.styles import DEFAULT_STYLE
+from derive.records import replace
 from derive.rendering.papers import ProblemPages
 from derive.rendering.writers.terminal import plain_text
 from derive.solvers.derivation import Derivation, SolvedPart, Step

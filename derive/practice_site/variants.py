@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import warnings
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from derive.assignments.attempts import Solved
@@ -13,6 +13,7 @@ from derive.assignments.key import Key, KeyProblem, KeyVariant
 from derive.assignments.recipes import Assignment, Recipe
 from derive.errors import InputError, InputWarning
 from derive.practice_site.privacy import Privacy, without
+from derive.records import replace
 
 
 @dataclass(frozen=True)

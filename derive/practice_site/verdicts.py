@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from derive.answers.close_calls import CloseCall
@@ -16,6 +16,7 @@ from derive.assignments.key import KeyPart, KeyProblem
 from derive.errors import InputError
 from derive.models.model import Model
 from derive.reading.sheets.decimal_marks import marks_shown, readings
+from derive.records import replace
 
 NO_LIMIT = "there is no limit"  # the name of a tick that the site puts beside a limit's grid
 

@@ -1,11 +1,12 @@
 """What the site says of a student's working: the checker's verdicts, line by line."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from derive.checker import CheckedStep, Report, Task, check_tasks
 from derive.practice_site.markup import render
+from derive.records import replace
 from derive.rendering.blocks import Paragraph
 from derive.rendering.reports.steps import step_inlines, summary, verdict_name
 

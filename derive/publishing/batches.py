@@ -5,8 +5,9 @@ import warnings
 from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.answers.answer_values import as_json
 from derive.assignments.attempts import Solved, recall
@@ -24,6 +25,7 @@ from derive.publishing.folders import stage
 from derive.publishing.fragments import fragment_files
 from derive.publishing.ledger import MadePaper, MadePdf, MeasuredPaper
 from derive.reading.places import Place
+from derive.records import replace
 from derive.rendering.blocks import Document
 from derive.rendering.engines import Printed, Wish, typeset
 from derive.rendering.engines.source_files import pictures_in
@@ -41,8 +43,7 @@ PAGES = "html"
 Models = Mapping[str, object]  # by their names in the key
 
 
-@dataclass(frozen=True)
-class Press:
+class Press(Struct, frozen=True):
     """How every paper of a build is made."""
 
     cover: Cover
@@ -54,8 +55,7 @@ class Press:
     fragments: bool = False
 
 
-@dataclass(frozen=True)
-class PaperOrder:
+class PaperOrder(Struct, frozen=True):
     """What is particular to one paper."""
 
     student: Student
@@ -63,8 +63,7 @@ class PaperOrder:
     codes: PaperCodes | None = None
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     """A paper follows from the first three. Anything new that a page shows belongs in those."""
 
     press: Press
@@ -73,22 +72,20 @@ class Batch:
     folder: Path
     earlier: HandedOut | None = None  # with these students' papers alone
     with_solutions: bool = True
-    in_place: Mapping[str, MadePaper] = field(default_factory=dict)  # if the draw is as it was
-    pdfs: Mapping[str, Path] = field(default_factory=dict)  # set before, by their sources' digests
+    in_place: Mapping[str, MadePaper] = {}  # if the draw is as it was
+    pdfs: Mapping[str, Path] = {}  # set before, by their sources' digests
 
 
-@dataclass(frozen=True)
-class PrintedVariant:
+class PrintedVariant(Struct, frozen=True):
     variant: KeyVariant
     models: Models
     made: MadePaper
     is_new: bool = False  # if not, its files stay where they are
     scan_form: ScanForm | None = None
-    pdfs: Mapping[str, MadePdf] = field(default_factory=dict)
+    pdfs: Mapping[str, MadePdf] = {}
 
 
-@dataclass(frozen=True)
-class _Worded:
+class _Worded(Struct, frozen=True):
     """One student's papers, ready for an engine."""
 
     inputs: str

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -43,6 +43,7 @@ from derive.publishing.print_runs import PrintRun
 from derive.publishing.seeds import record_origin, refuse_repeated_draws, seeded
 from derive.publishing.workers import Workers, cores
 from derive.reading.places import Place
+from derive.records import replace
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
@@ -15,6 +14,7 @@ from derive.publishing.folders import stage
 from derive.publishing.landing import KEY_FILE
 from derive.publishing.ledger import REUSE, Ledger
 from derive.publishing.print_runs import PrintRun, press_digest
+from derive.records import replace
 from derive.rendering.blocks import Document
 from derive.rendering.engines import Printed, merge_pdfs, typeset
 from derive.rendering.key_pages import key_document, key_opening, key_piece, keys_all_alike

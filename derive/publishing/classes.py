@@ -2,13 +2,13 @@
 
 import warnings
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
 from pathlib import Path
 
 from derive.assignments.key import Key, KeyVariant
 from derive.assignments.roster import Student, file_stem, loose_id, read_roster
 from derive.errors import InputError, InputWarning, Location, suggestion
+from derive.records import replace
 
 MOST_VARIANTS = 10_000
 _ONE_SLIP_AWAY = 0.75  # the likeness of two four-letter IDs that differ in one letter

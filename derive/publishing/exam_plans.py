@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import reduce
 from pathlib import Path
 
+from msgspec import Struct
 from pydantic import TypeAdapter
 
 from derive.assignments.key import Cover, Key, KeyVariant
@@ -19,16 +20,14 @@ _NOT_ON_THE_PAPER = {"answer", "worked_answer", "mistakes", "tolerance", "soluti
 _DERIVES_OWN = {"prompt", "note", "space"}  # an upgrade may change these, and that is no edit
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Struct, frozen=True):
     """A paper that is about to be set, and the least plan that has room for it."""
 
     variant: KeyVariant
     plan: PagePlan
 
 
-@dataclass(frozen=True)
-class Plans:
+class Plans(Struct, frozen=True):
     shared: PagePlan | None  # none on homework
     by_id: Mapping[str, PagePlan]
 

@@ -1,8 +1,9 @@
 """What a build is asked to make, and for whom."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.assignments.key import Key, is_key_file, read_key
 from derive.assignments.recipes import Assignment
@@ -13,8 +14,7 @@ from derive.publishing.landing import KEY_FILE
 from derive.rendering.engines import Wish
 
 
-@dataclass(frozen=True)
-class BuildOrder:
+class BuildOrder(Struct, frozen=True):
     """What to build, as the command line says it."""
 
     source: Path

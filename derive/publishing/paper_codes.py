@@ -2,12 +2,12 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from derive.assignments.key import Key, KeyPart, KeyProblem, KeyVariant
 from derive.assignments.roster import Student
 from derive.assignments.scan_forms import PAPER_DIGITS, PaperCodes, ScanForm, digits_of
 from derive.errors import InputWarning
+from derive.records import replace
 
 
 def gets_codes(earlier: Key | None, enrolled: Iterable[Student]) -> bool:

@@ -3,9 +3,10 @@
 import time
 import warnings
 from collections.abc import Generator
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from msgspec import Struct
 
 from derive.assignments.file import read_assignment
 from derive.assignments.kept_draws import HandedOut
@@ -29,8 +30,7 @@ PREVIEW = "preview"
 _SECONDS_BETWEEN_LOOKS = 0.04
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True):
     """What one save led to. After an error, the earlier preview stays."""
 
     seconds: float

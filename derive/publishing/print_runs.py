@@ -1,11 +1,12 @@
 """Decides which papers of a build must be made, and shares those out among the workers."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil
 from pathlib import Path
 from typing import TypeVar
+
+from msgspec import Struct
 
 from derive.assignments.kept_draws import HandedOut
 from derive.assignments.key import Key, KeyVariant
@@ -28,6 +29,7 @@ from derive.publishing.ledger import Ledger, MadePaper
 from derive.publishing.orders import BuildOrder
 from derive.publishing.workers import Workers
 from derive.reading.changes import files_read
+from derive.records import replace
 from derive.rendering.engines import choose_engine
 from derive.rendering.images import printable
 from derive.resources import bundled
@@ -49,8 +51,7 @@ def press_digest(press: Press) -> str:
     )
 
 
-@dataclass(frozen=True)
-class PrintRun:
+class PrintRun(Struct, frozen=True):
     press: Press
     order: BuildOrder
     earlier: Key | None

@@ -7,7 +7,6 @@ import os
 import secrets
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from derive.assignments.key import LARGEST_KEY, Key, read_key
@@ -16,6 +15,7 @@ from derive.errors import InputError, InputWarning
 from derive.publishing.folders import stage
 from derive.publishing.landing import KEY_FILE
 from derive.reading.text import read_text
+from derive.records import replace
 
 # Says which assignment file a folder was built from, without giving its path away.
 _ORIGIN_FILE = ".derive-origin"

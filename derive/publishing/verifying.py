@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from string import digits
+
+from msgspec import Struct
 
 from derive.checker import CheckedStep, Task, check_tasks
 from derive.errors import InputError, Location
@@ -32,8 +33,7 @@ _ORDERS = ("<", ">", r"\le", r"\ge", r"\ne")
 _EVENT = re.compile(r"(\\text\{[^=]*\}|[^\s=()]+) = (\\text\{.*\}|-?[\d.]+|\\;| )+")
 
 
-@dataclass(frozen=True)
-class PartWorking:
+class PartWorking(Struct, frozen=True, dict=True):
     """One part's worked solution, with the steps that it points to in earlier parts."""
 
     task: Task

@@ -3,27 +3,28 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from derive.errors import InputError, InputWarning, Location
 from derive.reading.text import read_text
+from derive.records import replace
 
 # A file's content: every scalar is the text that was typed, and an empty one is None.
 Data: TypeAlias = "str | list[Data] | dict[str, Data] | None"
 Keys: TypeAlias = tuple[str | int, ...]
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """A value's position: its file, and the keys that lead to it."""
 
     file: str
     folder: Path = Path()  # where the files that it names are looked for
-    lines: Mapping[Keys, int] = field(default_factory=dict)
+    lines: Mapping[Keys, int] = {}
     keys: Keys = ()
-    elsewhere: Mapping[Keys, "Place"] = field(default_factory=dict)  # values from other files
+    elsewhere: Mapping[Keys, "Place"] = {}  # values from other files
 
     def at(self, *keys: str | int) -> "Place":
         for depth in range(1, len(keys) + 1) if self.elsewhere else ():

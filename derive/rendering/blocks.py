@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from msgspec import Struct
 
 from derive.notation.formulas import EquationChain
 from derive.rendering.drawings import Drawing
@@ -12,13 +13,12 @@ from derive.rendering.inlines import Line, Text
 
 if TYPE_CHECKING:
     from derive.assignments.page_plan import PagePlan
-from derive.assignments.scan_forms import PaperCodes
+    from derive.assignments.scan_forms import PaperCodes
 
 Paper: TypeAlias = Literal["letter", "a4"]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     """Level 1 is a problem's. The note, such as its points, stands at the right margin."""
 
     content: Line
@@ -27,34 +27,29 @@ class Heading:
     starts_page: bool = False
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     content: Line
 
 
-@dataclass(frozen=True)
-class Items:
+class Items(Struct, frozen=True):
     items: tuple[tuple[Block, ...], ...]
     numbered: bool = False
 
 
-@dataclass(frozen=True)
-class Verbatim:
+class Verbatim(Struct, frozen=True):
     """Lines in a fixed-width font; long ones wrap."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Equations:
+class Equations(Struct, frozen=True):
     """Displayed chains. If numbered, each link has a line and a number of its own, from 1."""
 
     chains: tuple[EquationChain, ...]
     numbered: bool = False
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """The header repeats on each page. `marked` rows are shaded; footer rows follow a rule."""
 
     header: tuple[Line, ...]
@@ -68,8 +63,7 @@ class Table:
     is_dense: bool = False  # in print it has the smallest type, so that much fits on a page
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     drawing: Drawing
     alt: str  # says in words what the drawing shows
 
@@ -77,29 +71,25 @@ class Figure:
     """In print it stands beside this many of the blocks before it; 0 means as many as fit."""
 
 
-@dataclass(frozen=True)
-class Gallery:
+class Gallery(Struct, frozen=True):
     """Tables and figures side by side, wrapping. A leading figure has the rest beside it."""
 
     items: tuple[Table | Figure, ...]
 
 
-@dataclass(frozen=True)
-class Boxed:
+class Boxed(Struct, frozen=True):
     """A final answer, framed."""
 
     blocks: tuple[Block, ...]
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(Struct, frozen=True):
     """Room to write, kept on the same page as the question above it."""
 
     centimetres: float
 
 
-@dataclass(frozen=True)
-class PartBlock:
+class PartBlock(Struct, frozen=True):
     """A part of a problem: a hanging label such as (a), a note such as its points, its blocks."""
 
     label: str
@@ -110,16 +100,14 @@ class PartBlock:
 Length: TypeAlias = Literal["short", "medium", "long"]  # for a count, a number, or a formula
 
 
-@dataclass(frozen=True)
-class Blank:
+class Blank(Struct, frozen=True):
     """A box for one line of an answer."""
 
     label: Line
     length: Length = "medium"
 
 
-@dataclass(frozen=True)
-class BlankTable:
+class BlankTable(Struct, frozen=True):
     """A table to fill in. A cell that is false is shaded."""
 
     rows: tuple[Line, ...]
@@ -128,8 +116,7 @@ class BlankTable:
     length: Length = "medium"
 
 
-@dataclass(frozen=True)
-class OptionsBlock:
+class OptionsBlock(Struct, frozen=True):
     """Each has a circle or, if several may be chosen, a square."""
 
     label: Line
@@ -137,16 +124,14 @@ class OptionsBlock:
     several: bool = False
 
 
-@dataclass(frozen=True)
-class BlankArea:
+class BlankArea(Struct, frozen=True):
     """A box as wide as the line, to write or draw in."""
 
     label: Line
     centimetres: float
 
 
-@dataclass(frozen=True)
-class AnswerBoxes:
+class AnswerBoxes(Struct, frozen=True):
     """Where a student puts a part's answer."""
 
     fields: tuple[Blank | BlankTable | OptionsBlock | BlankArea, ...]
@@ -175,22 +160,19 @@ Block: TypeAlias = (Heading | Paragraph | Items | Verbatim | Equations | Table) 
 )
 
 
-@dataclass(frozen=True)
-class ExamPart:
+class ExamPart(Struct, frozen=True):
     question: PartBlock
     room: float  # centimetres to work in
     boxes: AnswerBoxes
     options: tuple[str, ...] = ()  # what each stands for, if circles or squares are all its boxes
 
 
-@dataclass(frozen=True)
-class ExamProblem:
+class ExamProblem(Struct, frozen=True):
     statement: tuple[Block, ...]
     parts: tuple[ExamPart, ...]
 
 
-@dataclass(frozen=True)
-class ExamWords:
+class ExamWords(Struct, frozen=True):
     """The labels on an exam's cover and at the top of its pages."""
 
     name: str
@@ -201,8 +183,7 @@ class ExamWords:
     last_digits: str
 
 
-@dataclass(frozen=True)
-class Exam:
+class Exam(Struct, frozen=True):
     """A document's content in the pieces that an exam's pages are made of."""
 
     rules: tuple[Block, ...]
@@ -213,8 +194,7 @@ class Exam:
     codes: PaperCodes | None = None
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     title: str
     blocks: tuple[Block, ...]
     course: str = ""

@@ -6,6 +6,8 @@ Lengths are in points, from the bottom left corner, with y upwards. Colours are 
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from msgspec import Struct
+
 from derive.rendering.inlines import Line
 
 Point: TypeAlias = tuple[float, float]
@@ -13,23 +15,20 @@ Point: TypeAlias = tuple[float, float]
 BLACK = "000000"
 
 
-@dataclass(frozen=True)
-class Pen:
+class Pen(Struct, frozen=True):
     colour: str = BLACK
     width: float = 0.6
     dashed: bool = False
 
 
-@dataclass(frozen=True)
-class Ellipse:
+class Ellipse(Struct, frozen=True):
     centre: Point
     radii: Point
     pen: Pen | None = Pen()
     fill: str | None = None
 
 
-@dataclass(frozen=True)
-class Polygon:
+class Polygon(Struct, frozen=True):
     """A closed shape with straight sides: a box, a bar, a marker or an arrowhead."""
 
     points: tuple[Point, ...]
@@ -37,8 +36,7 @@ class Polygon:
     fill: str | None = None
 
 
-@dataclass(frozen=True)
-class Stroke:
+class Stroke(Struct, frozen=True):
     """An open path. A segment is its end point, or two Bézier control points and its end."""
 
     start: Point
@@ -46,8 +44,7 @@ class Stroke:
     pen: Pen = Pen()
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     """One line, centred vertically on `at`; `align` says which part of it stands there."""
 
     at: Point
@@ -61,8 +58,7 @@ class Label:
 Shape: TypeAlias = Ellipse | Polygon | Stroke | Label
 
 
-@dataclass(frozen=True)
-class GraphNode:
+class GraphNode(Struct, frozen=True):
     name: str  # in plain text
     centre: Point
     radii: Point
@@ -73,8 +69,7 @@ class GraphNode:
     pointed: bool = False  # a diamond
 
 
-@dataclass(frozen=True)
-class GraphEdge:
+class GraphEdge(Struct, frozen=True):
     """`path` runs from the outline of the node numbered `source` to that of `target`."""
 
     source: int
@@ -84,8 +79,7 @@ class GraphEdge:
     label: Label | None
 
 
-@dataclass(frozen=True)
-class GraphShapes:
+class GraphShapes(Struct, frozen=True):
     """A drawing's shapes by what they stand for, so that TikZ can join edges to named nodes."""
 
     nodes: tuple[GraphNode, ...]
@@ -102,8 +96,7 @@ class Image:
     address: str = field(compare=False, repr=False)
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(Struct, frozen=True):
     """Shapes in painting order, all inside `width` by `height`. Writers shrink it to fit."""
 
     width: float

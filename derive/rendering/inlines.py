@@ -1,15 +1,15 @@
 """What a line of text is made of. Text is always plain: each writer escapes it."""
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from derive.notation.formulas import Formula
 
 Tone: TypeAlias = Literal["plain", "muted", "good", "warning", "bad"]
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     text: str
     bold: bool = False
     italic: bool = False
@@ -17,13 +17,11 @@ class Text:
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True)
-class Math:
+class Math(Struct, frozen=True):
     formula: Formula
 
 
-@dataclass(frozen=True)
-class LineBreak:
+class LineBreak(Struct, frozen=True):
     pass
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -12,6 +11,7 @@ from derive.assignments.milestones.shares import Share, formula_of, shares_of
 from derive.assignments.points import as_number
 from derive.mistakes.catalogue import all_mistakes, mistake_named
 from derive.reading.places import Place
+from derive.records import replace
 from derive.rendering.blocks import Block, Document, Heading, PartBlock, Table
 from derive.rendering.inlines import Line, LineBreak, Math, Text
 from derive.rendering.key_cells import KeyCells, between

@@ -1,8 +1,8 @@
 """What a question says, and its solution shows, when it is about the tables that EM gives."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from derive.records import replace
 from derive.rendering.blocks import Boxed
 from derive.rendering.narration import Blocks, Narrator
 from derive.solvers.derivation import Derivation, step

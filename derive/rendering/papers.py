@@ -1,7 +1,6 @@
 """A student's homework and solutions as documents."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 
@@ -18,6 +17,7 @@ from derive.exact.values import Exact
 from derive.notation.styles import Style
 from derive.notation.targets.latex import to_latex
 from derive.reading.places import Place
+from derive.records import replace
 from derive.rendering.answer_fields import PaperFields
 from derive.rendering.blocks import (
     Block,

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from traceback import walk_tb
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 from jinja2 import nodes
+from msgspec import Struct
 
 from derive.errors import InputError, InputWarning, Location, suggestion
 from derive.reading.changes import stamps
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from derive.assignments.pictures import StoredPicture
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(Struct, frozen=True):
     """An instructor's changes to how pages look."""
 
     folder: Path | None = None  # its files replace the built-in templates of the same name

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import groupby, pairwise
 
@@ -11,6 +11,7 @@ from derive.assignments.grading.record import Attachment, Placement, Stray
 from derive.assignments.key import Key, KeyVariant
 from derive.assignments.roster import Student, loose_id
 from derive.assignments.scan_forms import ScanForm
+from derive.records import replace
 from derive.scanning.page_contents import PageContents, cutting, digits_in, reading_of
 from derive.scanning.pile import Pile, ScannedPage
 

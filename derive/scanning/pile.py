@@ -6,7 +6,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -21,6 +21,7 @@ from derive.assignments.scan_forms import PageCode, ScanForm
 from derive.errors import InputError, Location
 from derive.publishing.folders import write_file
 from derive.publishing.workers import cores, run_all
+from derive.records import replace
 from derive.scanning.alignment import aligned, commonest, is_blank, sightings, turned
 from derive.scanning.page_contents import reading_of
 from derive.scanning.page_images import MOST_PAGES, page_count, pages_of

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from derive.answers.fields import WHOLE_ANSWER
@@ -19,6 +18,7 @@ from derive.assignments.key import Key, KeyVariant
 from derive.assignments.roster import Student
 from derive.publishing.folders import write_file
 from derive.reading.sheets import csv_text
+from derive.records import replace
 from derive.scanning.owners import REPEATED, Owners, ReadPage
 from derive.scanning.pen_marks import PenMark, doubt_about
 from derive.scanning.pile import Pile

@@ -1,10 +1,11 @@
 """A derivation is data: steps that hold expressions and reasons, and no prose or markup."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer, AnswerKind
 from derive.exact.expressions import Node, Value
@@ -12,14 +13,14 @@ from derive.exact.values import Exact
 from derive.mistakes.mistake import WrongAnswer
 from derive.models.model import Model
 from derive.reading.places import Data
+from derive.records import replace
 from derive.solvers.earlier_answers import EarlierAnswers
 
 _Key = TypeVar("_Key")
 _Item = TypeVar("_Item")
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """The rule `hmm/viterbi.ties` is worded by the macro `ties` of `hmm/viterbi.md.j2`.
 
     The facts are that macro's arguments. The last step of a derivation has the fact `answer`.
@@ -67,16 +68,14 @@ class Lazy(Mapping[_Key, _Item]):
 Labels: TypeAlias = Mapping[str, Node | Step]
 
 
-@dataclass(frozen=True)
-class NewTables:
+class NewTables(Struct, frozen=True):
     """What a question such as `em(1)` makes of the model, for other questions to be put to."""
 
     model: Callable[[], Model]
     instruction: Step  # tells a student to use them
 
 
-@dataclass(frozen=True)
-class Derivation:
+class Derivation(Struct, frozen=True):
     ask: Step
     """The question in words, for a part that has no text of its own."""
 
@@ -89,7 +88,7 @@ class Derivation:
     wrong_answers: Callable[[], Iterable[WrongAnswer]] = tuple
     """What the catalogued mistakes that can be made here would give; worked out on demand."""
 
-    attachments: Mapping[str, Data] = field(default_factory=dict)
+    attachments: Mapping[str, Data] = {}
     """What a key must keep to solve this again: a file that it names, or the planted error."""
 
     note: Step | None = None
@@ -158,8 +157,7 @@ class Derivation:
         return answer
 
 
-@dataclass(frozen=True)
-class SolvedPart:
+class SolvedPart(Struct, frozen=True):
     """A derivation as one part of a problem."""
 
     label: str  # such as (a)

@@ -1,7 +1,6 @@
 """A part of a problem builds on those before it, and does not work their results out again."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 import sympy
@@ -9,6 +8,7 @@ import sympy
 from derive.exact.expressions import Equation, Node, Value, equation, result
 from derive.exact.values import Exact, equal
 from derive.notation.arranging import filled_in
+from derive.records import replace
 from derive.solvers.derivation import Derivation, SolvedPart, Step, step
 from derive.solvers.posteriors import is_short
 from derive.solvers.working import equations_in

@@ -6,12 +6,13 @@ matrix or a mean passage time, and a chain offers both.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import exact_values
 from derive.errors import InputError
@@ -20,6 +21,7 @@ from derive.exact.values import Exact
 from derive.models.family import family_part
 from derive.models.loading import symbols_of
 from derive.models.model import Model
+from derive.records import replace
 from derive.solvers.derivation import Derivation
 from derive.solvers.queries import read_evidence
 from derive.solvers.questions import Question, parse_question
@@ -52,8 +54,7 @@ class CountAxis(Enum):
 Axis: TypeAlias = Variable | CountAxis
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     r"""A name as one step writes it, with a state filled in for every index of a sum.
 
     `\hat P(b | j)` has the name `hat P`, one argument, and one event given. Greek letters go by
@@ -154,15 +155,14 @@ class Sought(NamedTuple):
     together: Mapping[Exact, Exact] = {}  # the values that other symbols have there
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
+class Task(Struct, frozen=True, eq=False):
     """What a piece of work is about. A problem has one task for each of its parts."""
 
     model: Model
     given: str | None = None  # as in `E1:3=U U N`
     derivation: Derivation | None = None  # the question, solved
     label: str = ""
-    values: Mapping[Exact, Exact] = field(default_factory=dict)  # that it gave the model's symbols
+    values: Mapping[Exact, Exact] = {}  # that it gave the model's symbols
     observed: tuple[Event, ...] = ()  # over the whole problem, if other parts observe more
     is_asked: bool = True  # or else it is a step on the way, whose answer need not be reached
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice, product
+
+from msgspec import Struct
 
 from derive.errors import InputError, some_of
 from derive.exact.events import (
@@ -31,8 +32,7 @@ class ImpossibleError(InputError):
     """The evidence has probability zero."""
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     """P(targets | evidence). A target with no state stands for each of its states."""
 
     targets: tuple[Event, ...]

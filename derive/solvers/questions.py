@@ -5,11 +5,11 @@ Every question has one shape: a name, groups of items between semicolons, and it
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.resources import cache_folder
@@ -46,8 +46,7 @@ item: words ["=" words]
 _OTHER_NAMES = {"p": "P", "Pr": "P", "MAP": "map", "factorisation": "factorization"}
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     """`B`, `B=true` or `E1:3=U U N`: a name, and the words after any equals sign."""
 
     name: str
@@ -62,8 +61,7 @@ class Item:
         return f"{quoted(self.name)}={values}" if self.values else quoted(self.name)
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     name: str
     groups: tuple[tuple[Item, ...], ...] = ()
     given: tuple[Item, ...] = ()

@@ -1,12 +1,13 @@
 """Which solver answers which question about which kind of model."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 from typing import Any, Literal, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from derive.answers.answer_values import Notion
 from derive.errors import InputError, suggestion
@@ -14,6 +15,7 @@ from derive.exact.events import Variable
 from derive.models.family import family_part, kinds
 from derive.models.model import Model
 from derive.reading.places import Data
+from derive.records import replace
 from derive.solvers.derivation import Derivation
 from derive.solvers.questions import Question
 
@@ -25,13 +27,12 @@ _SHARED_QUESTIONS = "derive.spotting.spot_the_error"  # worked alike in each fam
 SeedUse = Literal["own", "shared"]
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     method: str | None = None
     order: tuple[str, ...] = ()  # of elimination
     seed: str = "0"  # for questions that sample
     folder: Path = Path()  # where a file that the question names is looked for
-    attachments: Mapping[str, Data] = field(default_factory=dict)  # such files, from a key
+    attachments: Mapping[str, Data] = {}  # such files, from a key
     random: tuple[str, ...] = ()  # numbers from 0 to 1 to sample with, in place of the seed
     after: str = ""  # a question such as `em(1)`, whose new tables replace the model's
     is_a_term: bool = False  # of a larger question, whose other terms have other observations
@@ -42,8 +43,7 @@ _Suits: TypeAlias = Callable[[Any], object]
 _Solver = TypeVar("_Solver", bound=Callable[[Any, Question, Options], Derivation])
 
 
-@dataclass(frozen=True)
-class QuestionType:
+class QuestionType(Struct, frozen=True):
     """What a question declares about itself. Other code asks this, and never reads its name."""
 
     solver: Callable[[Any, Question, Options], Derivation]

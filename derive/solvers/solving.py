@@ -1,10 +1,10 @@
 """Answers a question about any model."""
 
-from dataclasses import replace
 from functools import lru_cache, partial
 
 from derive.errors import InputError, suggestion
 from derive.models.model import Model
+from derive.records import replace
 from derive.solvers.assumptions import assumptions
 from derive.solvers.compound.disjunction import with_or
 from derive.solvers.compound.every_setting import for_every_setting

@@ -5,10 +5,10 @@ Follow-through works these lines again with a student's values, and a marking sc
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer
 from derive.errors import InputError
@@ -36,8 +36,7 @@ ValuePath = tuple[str | int, ...]  # the keys that lead to one value of an answe
 _ROUNDING = 6e-4  # relative; a line shows four significant digits
 
 
-@dataclass(frozen=True, eq=False)
-class WorkedLine:
+class WorkedLine(Struct, frozen=True, eq=False, dict=True):
     """`name = sides[0] = sides[1] …`. A cell of a table may have working and no name."""
 
     name: Node | None
@@ -54,8 +53,7 @@ class WorkedLine:
         return self.value is not None and agree(self.value, value, self.is_rounded)
 
 
-@dataclass(frozen=True, eq=False)
-class Asked:
+class Asked(Struct, frozen=True, eq=False):
     """One value of a part's answer."""
 
     path: ValuePath

@@ -1,8 +1,9 @@
 """A probability worked out in a few lines, as a student would, with or without one error."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
 
 from derive.exact.evaluation import evaluate
 from derive.exact.events import assignments
@@ -27,6 +28,7 @@ from derive.mistakes.of_terms import Misreading
 from derive.mistakes.situation import Move, Situation
 from derive.models.model import Model
 from derive.models.networks.network import Network
+from derive.records import replace
 from derive.solvers.queries import Query
 from derive.spotting.rewriting import (
     chained,
@@ -39,14 +41,12 @@ from derive.spotting.rewriting import (
 )
 
 
-@dataclass(frozen=True)
-class Planted:
+class Planted(Struct, frozen=True):
     line: int  # from 1
     error: Rewrite
 
 
-@dataclass(frozen=True)
-class WorkLine:
+class WorkLine(Struct, frozen=True):
     """One relation sign, the left side of its chain, and the errors that could be made in it."""
 
     subject: Prob

@@ -1,12 +1,12 @@
 """`find-error` asks for the first wrong line of a student's work, `fix-error` for the value."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.exact.expressions import Equation
 from derive.mistakes.mistake import WrongAnswer
 from derive.models.model import Model
+from derive.records import replace
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.posteriors import conclusion
 from derive.solvers.questions import Question

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -11,10 +10,12 @@ import lark
 import sympy
 from lark import ParseTree, Tree
 from lark.lexer import Lexer
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact import expressions as tree
 from derive.exact.expressions import Node
+from derive.records import replace
 from derive.typed_math import codes
 from derive.typed_math.errors import DEEPEST_NESTING, LONGEST_EXPRESSION, UnreadableError
 from derive.typed_math.functions import applied, binomial
@@ -64,8 +65,7 @@ def _parsed(terms: Sequence[Terminal]) -> ParseTree:
     return parsed
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True):
     terms: Sequence[Terminal]
     scope: Mapping[str, Any]  # what the indices of the sums around stand for
     depth: int

@@ -1,8 +1,9 @@
 r"""An author's own commands: `\newcommand`, `\def`, `\let` and `\DeclareMathOperator`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from derive.typed_math.atoms import Atom, Cursor, read_atoms, spelling
 from derive.typed_math.errors import MOST_EXPANDED, UnreadableError
@@ -12,8 +13,7 @@ DEFINERS = (*_NEW_COMMANDS, "def", "gdef", "DeclareMathOperator")
 _DRAWN_SIGNS = {"mathpalette", "rotatebox", "rlap", "ooalign"}
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(Struct, frozen=True):
     body: Sequence[Atom]
     arguments: int = 0
     default: Sequence[Atom] | None = None  # makes the first argument optional

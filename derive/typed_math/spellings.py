@@ -77,16 +77,13 @@ def _in_words(words: str) -> str:
 
 _OPERAND_END = rf"(?<=[\d%)\]}}⟩{codes.CLOSE}])"
 _OPERAND_START = rf"(?=\.?\d|[(\[{{⟨{codes.FRACTION}]|[^\W\d]+[(_]|P\b)"
-PHRASES = [
-    (re.compile(pattern), standard)
-    for pattern, standard in [
-        (rf"(?i)(?<=\d){_in_words('per ?cent')}", "%"),
-        (rf"(?:^|(?<=[=≈]))( *\d+){_in_words('in|out of')} *(\d+)\b", r"\1/\2"),
-        *(
-            (rf"{_OPERAND_END}{_in_words(words)} *{_OPERAND_START}", f" {sign} ")
-            for words, sign in OPERATOR_WORDS.items()
-        ),
-    ]
+_PHRASES = [
+    (rf"(?i)(?<=\d){_in_words('per ?cent')}", "%"),
+    (rf"(?:^|(?<=[=≈]))( *\d+){_in_words('in|out of')} *(\d+)\b", r"\1/\2"),
+    *(
+        (rf"{_OPERAND_END}{_in_words(words)} *{_OPERAND_START}", f" {sign} ")
+        for words, sign in OPERATOR_WORDS.items()
+    ),
 ]
 """Arithmetic in words: `25 per cent`, `1 out of 4`, `0.5 times 0.5`."""
 
@@ -97,7 +94,8 @@ _HAS_PHRASE = re.compile(
 
 def phrases_in(text: str) -> list[tuple[re.Pattern[str], str]]:
     """The phrases that are worth looking for. Most formulas have none of their words."""
-    return PHRASES if _HAS_PHRASE.search(text) else []
+    phrases = _PHRASES if _HAS_PHRASE.search(text) else []
+    return [(re.compile(pattern), standard) for pattern, standard in phrases]
 
 
 # Commands

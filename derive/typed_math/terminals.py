@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
 import sympy
+from msgspec import Struct
 
 from derive.exact.arithmetic import decimal_value
 from derive.exact.expressions import Digits, Node, Value
+from derive.records import replace
 from derive.typed_math import codes
 from derive.typed_math.errors import LONGEST_NUMBER, UnreadableError
 from derive.typed_math.functions import COUNTING_NAMES, FUNCTIONS
@@ -22,8 +23,7 @@ _THOUSANDS_MARK = re.compile(rf"[,{codes.THIN}]|(?<!^0){codes.COMMA}(?=\d{{3}}(?
 _STRUCTURES = {codes.FRACTION: 2, codes.BINOMIAL: 2, codes.ROOT: 1, codes.NTH_ROOT: 2}
 
 
-@dataclass(frozen=True)
-class Terminal:
+class Terminal(Struct, frozen=True):
     kind: str  # its name in the grammar
     token: Token
     form: Literal["sign", "number", "group", "structure", "name"] = "sign"

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from msgspec import Struct
+
+from derive.records import replace
 from derive.typed_math import codes, spellings
 from derive.typed_math.atoms import Atom
 from derive.typed_math.errors import DEEPEST_NESTING, UnreadableError
@@ -47,8 +49,7 @@ _JOINED_SCRIPTS = re.compile(
 _SMALL_FRACTION = re.compile(r"((?<![\w.^/])\d+|(?:^|(?<=[=≈])) *\d+ (?=.$))?([¼-¾⅐-⅞])")
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(Struct, frozen=True):
     """A group's text is its opening bracket; `source` is always the token as it was typed."""
 
     kind: str

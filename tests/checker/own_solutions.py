@@ -5,7 +5,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -18,6 +18,7 @@ from derive.assignments.drawing import Drawer
 from derive.assignments.file import read_assignment
 from derive.notation.styles import Style
 from derive.publishing.verifying import PartWorking, workings
+from derive.records import replace
 from derive.rendering.papers import ProblemPages
 from tests.checker.planting import Planted, plant
 

@@ -1,7 +1,7 @@
 """Prints a worked solution with one line made false."""
 
 import re
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 import networkx
@@ -15,6 +15,7 @@ from derive.exact.walking import walk
 from derive.models.networks.network import network_for
 from derive.notation.printer import Notation
 from derive.publishing.verifying import PartWorking, as_printed
+from derive.records import fields_of, replace
 from derive.rendering.narration import Narrator
 from derive.rendering.wording import Wording
 from tests.checker.valuing import NoValueError, Valuer, free_variables
@@ -191,11 +192,11 @@ def _parts(node):
     if isinstance(node, tuple):
         for item in node:
             yield from _parts(item)
-    elif is_dataclass(node):
+    elif fields := fields_of(node):
         yield node
         if not isinstance(node, tree.Named | tree.Prob | Event):
-            for field in fields(node):
-                yield from _parts(getattr(node, field.name))
+            for held in fields.values():
+                yield from _parts(held)
 
 
 def _replaced(root, old, new):
@@ -207,8 +208,8 @@ def _replaced(root, old, new):
             return left.pop()
         if isinstance(node, tuple):
             return tuple(map(visit, node))
-        if not is_dataclass(node) or isinstance(node, tree.Named | tree.Prob | Event):
+        if not fields_of(node) or isinstance(node, tree.Named | tree.Prob | Event):
             return node
-        return replace(node, **{f.name: visit(getattr(node, f.name)) for f in fields(node)})
+        return replace(node, **{name: visit(held) for name, held in fields_of(node).items()})
 
     return visit(root)

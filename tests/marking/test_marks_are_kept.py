@@ -1,7 +1,6 @@
 """No mark is lost, and none counts for an answer that it was not made for."""
 
 import shutil
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from derive.marking.desk import Desk, Overtaken, Verdict
 from derive.marking.file_names import Files
 from derive.marking.pages import spread
 from derive.marking.peoples_marks import basis_of
+from derive.records import replace
 
 
 def desk_of(course, marker="ana"):

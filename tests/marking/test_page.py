@@ -4,7 +4,6 @@ import html
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from fractions import Fraction
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
@@ -16,6 +15,7 @@ from playwright.sync_api import expect
 import derive
 from derive.api import grading
 from derive.assignments.grading.record import Attachment, Milestone, PartMark, Stray, WrongStep
+from derive.records import replace
 
 pytestmark = pytest.mark.xdist_group("browser")
 

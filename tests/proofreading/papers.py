@@ -1,6 +1,6 @@
 """Papers to proofread, and the proofreading of them in both engines."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -12,6 +12,7 @@ from derive.assignments.file import read_assignment
 from derive.assignments.key import Cover, KeyVariant
 from derive.assignments.scan_forms import PAPER_DIGITS, PaperCodes
 from derive.notation.styles import STYLES
+from derive.records import replace
 from derive.rendering.blocks import Document
 from derive.rendering.engines import make_pdfs
 from derive.rendering.exams import exam_of

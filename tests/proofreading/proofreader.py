@@ -1,7 +1,7 @@
 """Holds a paper's finished pages against what it should say. Each check yields its complaints."""
 
 from collections import Counter
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, pairwise
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from derive.assignments.scan_forms import CODE_SIZE, code_places
 from derive.notation import formulas as f
+from derive.records import fields_of
 from derive.rendering import blocks as b
 from derive.rendering.drawings import Drawing
 from derive.rendering.inlines import Text
@@ -259,9 +260,9 @@ def _all(value, kinds):
     elif isinstance(value, tuple):
         for item in value:
             yield from _all(item, kinds)
-    elif is_dataclass(value):
-        for field in fields(value):
-            yield from _all(getattr(value, field.name), kinds)
+    else:
+        for held in fields_of(value).values():
+            yield from _all(held, kinds)
 
 
 def _texts(value):

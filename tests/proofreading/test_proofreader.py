@@ -1,10 +1,10 @@
 """The proofreader finds faults that a changed template plants."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
+from derive.records import replace
 from derive.rendering.templating import Theme
 from derive.resources import bundled
 from tests.proofreading.papers import of_file, proofread

@@ -1,5 +1,6 @@
 """Every spelling of the table is read alike in an entry, a text, an answer and a line of work."""
 
+import re
 from contextlib import suppress
 
 import pytest
@@ -142,7 +143,7 @@ def test_arithmetic_in_words_is_read_at_every_door(phrase):
 
 def test_every_phrase_has_an_example():
     examples = [phrase.replace("@", "") for phrase in IN_WORDS]
-    assert all(any(map(pattern.search, examples)) for pattern, _ in table.PHRASES)
+    assert all(any(re.search(pattern, x) for x in examples) for pattern, _ in table._PHRASES)
 
 
 @pytest.mark.parametrize(

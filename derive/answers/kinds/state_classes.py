@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 
 from derive.answers.answer_values import Json
@@ -12,6 +12,7 @@ from derive.answers.shapes import mean
 from derive.answers.stored import NotEmpty, braced
 from derive.errors import InputError
 from derive.exact.chance import Chance
+from derive.records import replace
 
 _CLASS = re.compile(r"\{([^{}]*)\}|\[([^\[\]]*)\]")
 _NATURE = r"(?=:? (?:is |are )?(?:recurrent|transient|absorbing|closed|open))"

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy
@@ -16,6 +16,7 @@ from derive.answers.typed.punctuation import cut, has, is_none, is_wrapped, spli
 from derive.errors import InputError
 from derive.exact.values import Exact, exact_text, typed_text
 from derive.reading.sheets.decimal_marks import readings
+from derive.records import replace
 from derive.typed_math.codes import OVER
 from derive.typed_math.functions import with_arguments_apart
 from derive.typed_math.spellings import INFINITY, ROUGHLY

@@ -1,11 +1,11 @@
 """A student's answer to an earlier part, in the shape of the right one."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer, within
 from derive.answers.typed.amounts import Amount
@@ -26,8 +26,7 @@ OF_GRAPHS = ("graph", "product", "undirected-graph")
 CARRIED_KINDS = (*OF_VALUES, *OF_GRAPHS, "scopes")
 
 
-@dataclass(frozen=True, eq=False)
-class WorkedPart:
+class WorkedPart(Struct, frozen=True, eq=False, dict=True):
     """A part with its solution."""
 
     part: KeyPart
@@ -42,8 +41,7 @@ class WorkedPart:
         return asked_values(self.derivation, self.results)
 
 
-@dataclass(frozen=True, eq=False)
-class AnsweredPart:
+class AnsweredPart(Struct, frozen=True, eq=False):
     """An earlier part as the student answered it."""
 
     worked: WorkedPart

@@ -1,7 +1,8 @@
 """A line of a solution as a formula in the results that it uses."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from derive.exact.evaluation import evaluate
 from derive.exact.events import Event, assignments
@@ -20,11 +21,11 @@ from derive.exact.expressions import (
 )
 from derive.exact.values import Exact
 from derive.exact.walking import children, rewritten
+from derive.records import replace
 from derive.solvers.working import WorkedLine, identity, is_arithmetic, names_in, with_state
 
 
-@dataclass(frozen=True)
-class Operand:
+class Operand(Struct, frozen=True):
     """A number in a line, with its name if the line has the same formula in symbols."""
 
     name: Node | None
@@ -33,8 +34,7 @@ class Operand:
     place: Hashable = None  # the same for numbers that play one role in the lines of a step
 
 
-@dataclass(frozen=True)
-class LineFormula:
+class LineFormula(Struct, frozen=True):
     shape: Node  # with a numbered blank for each operand
     operands: tuple[Operand, ...]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from derive.answers.answer_values import as_json
@@ -24,6 +23,7 @@ from derive.models.networks.datasets import Dataset
 from derive.models.networks.network import Network
 from derive.models.sequences.chain import Chain, distribution
 from derive.models.tables import ProbabilityTable
+from derive.records import replace
 from derive.solvers.questions import parse_question
 from derive.solvers.registry import question_type
 

@@ -1,7 +1,6 @@
 """One student's answers to one problem, each marked against the key and against their own."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import replace
 from functools import cached_property
 
 from derive.answers.answer_values import as_json
@@ -19,6 +18,7 @@ from derive.assignments.grading.crediting import Credit, credit
 from derive.assignments.key import KeyPart, KeyProblem, ModelSource
 from derive.errors import InputError
 from derive.models.model import Model
+from derive.records import replace
 
 _VERDICTS = ("choice", "yes-no", "policy", "plan", "best")
 

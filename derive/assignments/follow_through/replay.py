@@ -15,6 +15,7 @@ from math import prod
 from typing import Any, TypeAlias, TypeVar
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer
 from derive.assignments.follow_through.fairness import (
@@ -56,22 +57,19 @@ _Answer = TypeVar("_Answer")
 MOST_READINGS = 256
 
 
-@dataclass(frozen=True)
-class Slip:
+class Slip(Struct, frozen=True):
     """A wrong earlier answer that went into a value."""
 
     label: str
     flaw: str = ""  # why nothing is earned from it
 
 
-@dataclass(frozen=True)
-class Carried:
+class Carried(Struct, frozen=True):
     value: Any
     sources: frozenset[Slip] = frozenset()
 
 
-@dataclass(frozen=True, eq=False)
-class EarlierValue:
+class EarlierValue(Struct, frozen=True, eq=False, dict=True):
     """One value of an earlier answer."""
 
     label: str

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from derive.assignments.grading.attempt_order import AttemptOrder
@@ -19,6 +19,7 @@ from derive.assignments.roster_layouts import (
 )
 from derive.errors import InputError, Location
 from derive.reading.sheets import Sheet, SheetRow, read_sheet
+from derive.records import replace
 
 # In the column `id`, this marks the template's row of examples.
 EXAMPLES = "# how to type"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +13,7 @@ from derive.errors import InputError
 from derive.mistakes.catalogue import mistake_named
 from derive.mistakes.mistake import Mistake
 from derive.reading.sheets import is_date
+from derive.records import replace
 
 LONGEST_ANSWER = 2_000  # characters, beyond twice what the key's own takes
 TOO_COARSE = "This is the right value, rounded too coarsely."

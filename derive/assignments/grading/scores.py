@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Literal, TypeAlias
@@ -16,6 +15,7 @@ from derive.assignments.key import Key, KeyPart, KeyVariant
 from derive.assignments.points import as_number
 from derive.errors import InputError
 from derive.reading.sheets.decimal_marks import marks_shown, readings
+from derive.records import replace
 
 Attempts: TypeAlias = Literal["review", "last", "best"]  # which of a student's rows counts
 

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from derive.exact.events import Event, flatten
 from derive.exact.expressions import Digits, Frac, Named, Node, Prob, Value, equation
 from derive.exact.values import Exact
 from derive.exact.walking import walk
+from derive.records import replace
 from derive.solvers.derivation import Derivation
 from derive.solvers.posteriors import is_short
 from derive.solvers.working import WorkedLine, asked_values, identity, is_arithmetic, results_of
@@ -18,8 +20,7 @@ _MOST_NODES = 45  # in a formula that fits a line of the key
 _ENOUGH = 3  # with fewer results than this, setting the problem up is a milestone too
 
 
-@dataclass(frozen=True)
-class Landmark:
+class Landmark(Struct, frozen=True):
     """A named number to look for in the work or, with no value, an equation."""
 
     shown: Node

@@ -1,10 +1,11 @@
 """A stored part's milestones with their points, and as plain text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import zip_longest
+
+from msgspec import Struct
 
 from derive.answers.stored import as_decimal, stored_value
 from derive.assignments.grading.record import Milestone
@@ -20,8 +21,7 @@ _LARGEST_DENOMINATOR = 999  # of a fraction that a marker would recognise
 _STORED_DIGITS = 8
 
 
-@dataclass(frozen=True)
-class Share:
+class Share(Struct, frozen=True):
     landmarks: Sequence[KeyLandmark]  # none for the answer itself, which comes last
     points: Fraction
 

@@ -2,10 +2,12 @@
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, TypeAlias
 
+from msgspec import Struct
+
+from derive.records import replace
 from derive.typed_math.atoms import Atom, Cursor, read_atoms
 from derive.typed_math.errors import MOST_EXPANDED, UnreadableError
 from derive.typed_math.macros import DEFINERS, Macro, applied, read_definition
@@ -52,8 +54,7 @@ class _Cursor(Cursor):
         return option
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """What holds until a group or an environment ends."""
 
     meanings: ChainMap[str, Meaning]

@@ -4,9 +4,10 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.assignments.own_latex.comments import without_comments
 from derive.assignments.own_latex.conditionals import names_defined_anywhere
@@ -21,6 +22,7 @@ from derive.assignments.own_latex.preamble_files import (
     with_loads_renamed,
 )
 from derive.errors import InputWarning
+from derive.records import replace
 from derive.typed_math.atoms import Atom
 from derive.typed_math.errors import UnreadableError
 from derive.typed_math.macros import Macro
@@ -49,8 +51,7 @@ _NOT_LOADED_AGAIN = _MARGINS | {
 }
 
 
-@dataclass(frozen=True)
-class Preamble:
+class Preamble(Struct, frozen=True):
     meanings: Mapping[str, Meaning]
     last_definitions: Mapping[str, Meaning]  # of the commands that are in doubt
     own_names: frozenset[str]  # of the commands that it defines

@@ -4,10 +4,11 @@ import hashlib
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.assignments.authors import authors_of
 from derive.assignments.grading.other_papers import OtherPapers
@@ -31,6 +32,7 @@ from derive.assignments.typed_work.work import with_items_labelled
 from derive.errors import InputError, Location
 from derive.reading.hand_ins import HandIn, read_hand_in
 from derive.reading.hand_ins.archives import class_folder
+from derive.records import replace
 
 NO_FILE = "no file was handed in."
 _EMPTY_FILE = "the file is empty."
@@ -39,15 +41,13 @@ _IN_CODE = "no work was found but for any in the notebook's code, which is not r
 _BY_PRODUCTS = (".aux", ".log", ".out", ".toc", ".bib", ".bbl", ".sty", ".cls", ".fls", ".py")
 
 
-@dataclass(frozen=True)
-class HandedFile:
+class HandedFile(Struct, frozen=True):
     name: str  # its path within the folder
     attachment: Attachment
     refusal: str = ""  # why it could not be unpacked
 
 
-@dataclass(frozen=True)
-class StudentFiles:
+class StudentFiles(Struct, frozen=True):
     who: KeyVariant  # the student's own paper or, with versions, their row of the roster
     key: Key  # with just the paper against which they are marked
     files: tuple[HandedFile, ...]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 
 import sympy
@@ -29,6 +28,7 @@ from derive.exact.expressions import Digits, Frac, Value
 from derive.exact.values import Exact, typed_text
 from derive.exact.walking import walk
 from derive.models.model import Model
+from derive.records import replace
 
 NO_WORK = "no work on this part was found."
 _SOUND = ("correct", "rounded")

@@ -1,7 +1,6 @@
 """Typed work on a paper that many students sat: who they are, and which version each one had."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from derive.assignments.grading.answer_sheet import variant_column
@@ -12,6 +11,7 @@ from derive.assignments.roster import read_roster
 from derive.assignments.roster_layouts import STUDENT_TITLES, roster_entries
 from derive.errors import InputError
 from derive.reading.sheets import read_sheet
+from derive.records import replace
 
 UNKNOWN_VERSION = (
     "the work does not show which version it is. Give it in a column 'version' of the roster."

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from string import digits
+
+from msgspec import Struct
 
 from derive.assignments.key import KeyPart
 from derive.checker import CheckedStep, Report
@@ -23,8 +24,7 @@ _LIST_COMMAND = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class StepChain:
+class StepChain(Struct, frozen=True):
     """Steps that go on from one left side."""
 
     steps: tuple[CheckedStep, ...]
@@ -41,8 +41,7 @@ class StepChain:
         return self.steps[-1].values
 
 
-@dataclass(frozen=True)
-class PartWork:
+class PartWork(Struct, frozen=True, dict=True):
     part: KeyPart
     lines: dict[int, str]  # by their numbers in the file
     is_labelled: bool  # whether its label, and not the order of the work, says where it starts

@@ -1,7 +1,6 @@
 """Sees to it, before any paper is drawn, that each will say what its key assumes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from derive.assignments.drawing import Drawer
@@ -20,6 +19,7 @@ from derive.assignments.word_problems.unprinted import (
 from derive.errors import Faults
 from derive.exact.chance import Chance
 from derive.models.redrawing import Given, Keeping
+from derive.records import replace
 
 _DRAWS_COMPARED, _MOST_ROWS_NAMED = 4, 5
 

@@ -4,10 +4,10 @@ import keyword
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import sympy
+from msgspec import Struct
 from pydantic import Field
 
 from derive.assignments.problems import Rejected
@@ -41,8 +41,7 @@ class Range(Section):
 NumberRule: TypeAlias = Range | list[Scalar] | Scalar
 
 
-@dataclass(frozen=True)
-class NamedNumbers:
+class NamedNumbers(Struct, frozen=True):
     rules: Mapping[str, NumberRule]
     conditions: Sequence[str]
     place: Place  # of the problem

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
 import sympy
+from msgspec import Struct
 
 from derive.exact.arithmetic import decimal_value
 from derive.exact.values import Exact
@@ -56,8 +56,7 @@ _NO_FIGURES = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class StatedNumber:
+class StatedNumber(Struct, frozen=True):
     typed: str
     value: Exact
     slack: Exact = sympy.S.Zero  # half a unit in its last place, if it may be rounded

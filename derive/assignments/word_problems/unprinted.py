@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 
 from derive.answers.answer_values import TOLERANCE, within
@@ -19,6 +18,7 @@ from derive.placeholders.conditions import plain
 from derive.placeholders.filters import exact_number
 from derive.placeholders.sandbox import run_placeholders
 from derive.placeholders.scope import PLACEHOLDER, PlaceholderScope
+from derive.records import replace
 
 _DRAWS_COMPARED, _CHANGES_TRIED = 150, 4
 

@@ -6,9 +6,9 @@ The first rule that gives a reason turns the verdict into "not checked".
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import sympy
+from msgspec import Struct
 
 from derive.checker.following.members import Read, UntiedError, has_figure
 from derive.checker.judging.memory import Memory
@@ -28,8 +28,7 @@ from derive.typed_math.tokens import Token
 _FIGURE_THEN_NAME = (["number", "word"], ["number", "name"])
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Struct, frozen=True):
     """The step that leads to the member at `place` is wrong, or could not be read."""
 
     statement: Statement

@@ -1,11 +1,11 @@
 """Follows one chain of equations from its first member to its last."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import cast
 
 import sympy
+from msgspec import Struct
 
 from derive.checker.following.defining import Definer
 from derive.checker.following.doubts import Failure, doubt_about
@@ -45,13 +45,13 @@ from derive.errors import InputError
 from derive.exact import expressions as tree
 from derive.exact.events import Variable
 from derive.exact.expressions import Node
+from derive.records import replace
 
 _LAW = Ruling("correct", "This holds for any events.")
 _LONGEST_CHOOSER = 16  # tokens, as in π*(T=test, R=closed)
 
 
-@dataclass(frozen=True)
-class Followers:
+class Followers(Struct, frozen=True):
     """What one pass through the work keeps from chain to chain."""
 
     memory: Memory

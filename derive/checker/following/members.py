@@ -1,7 +1,6 @@
 """Reads a chain's members, and settles what the chain as a whole shows that they mean."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -20,6 +19,7 @@ from derive.exact.events import Event, Run, Variable, flatten
 from derive.exact.expressions import ALPHA, Named, Node, Prob
 from derive.exact.walking import children, rewritten
 from derive.models.factors import size_of
+from derive.records import replace
 from derive.solvers.meanings import Support, state_value
 from derive.typed_math import codes
 from derive.typed_math.tokens import Token, source_of

@@ -1,8 +1,9 @@
 """One pass through a piece of work, statement by statement, under one reading of its names."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
+
+from msgspec import Struct
 
 from derive.checker.following.final_answer import is_reached
 from derive.checker.following.readings import Literal, Reading, other_readings
@@ -15,13 +16,13 @@ from derive.checker.meaning.quantities import Quantities
 from derive.checker.names.interpretation import Interpretation, Name
 from derive.checker.reading.statements import Statement
 from derive.exact.events import Event
+from derive.records import replace
 
 _MOST_EXPLAINED = 3  # readings under which a wrong step's mistake is looked for
 _RECENT = 60  # conclusions among which a part's answer is looked for
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Struct, frozen=True):
     """With `is_strict`, each statement must hold as it stands, as in a worked solution."""
 
     parts: Sequence[Quantities]

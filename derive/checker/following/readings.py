@@ -1,7 +1,8 @@
 """The plausible readings of a statement. A step is wrong only if it fails under all of them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from derive.checker.following.members import Read, events_in_head, with_repeats_merged
 from derive.checker.names.interpretation import Name
@@ -11,11 +12,11 @@ from derive.checker.rules import Rules
 from derive.errors import InputError
 from derive.exact.events import Event, Variable
 from derive.exact.expressions import Node, Prob, Vector
+from derive.records import replace
 from derive.typed_math.tokens import Token, source_of
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     statement: Statement
     part: int
     given: tuple[Event, ...] = ()  # conditions that the statement leaves unsaid
@@ -26,8 +27,7 @@ class Reading:
     may_fault: bool = True  # whether it can show a step wrong that is otherwise not checked
 
 
-@dataclass(frozen=True)
-class Literal:
+class Literal(Struct, frozen=True):
     """A statement's first reading, with what its surroundings say."""
 
     reading: Reading

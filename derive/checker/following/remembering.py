@@ -1,10 +1,10 @@
 """What a chain leaves behind for the lines below: figures, equations, and the value of α."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import sympy
+from msgspec import Struct
 
 from derive.checker.judging.equations import ChainJudge, Ruling
 from derive.checker.judging.memory import Memory
@@ -14,13 +14,13 @@ from derive.checker.nodes import is_closed, parts
 from derive.checker.reading.statements import WrittenLink
 from derive.exact.expressions import ALPHA, Digits, Node, Prob
 from derive.exact.values import ONE, Exact, equal
+from derive.records import replace
 
 _MOST_VALUES_MET = 32
 _ROUGHLY = sympy.Rational(1, 10)
 
 
-@dataclass(frozen=True)
-class Conclusion:
+class Conclusion(Struct, frozen=True):
     """Where a chain starts and ends."""
 
     position: int
@@ -30,8 +30,7 @@ class Conclusion:
     holds: bool  # whether its end equals its start
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(Struct, frozen=True):
     judge: ChainJudge
     members: Sequence[Member | None]
     links: Sequence[WrittenLink]

@@ -7,7 +7,6 @@ better. Each meaning has a cost, so that one lucky number is not enough to take 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import count, islice
 
@@ -20,6 +19,7 @@ from derive.checker.names.interpretation import OWN, Interpretation, Name, Picks
 from derive.checker.nodes import parts
 from derive.errors import InputError
 from derive.exact.expressions import Digits, Frac
+from derive.records import replace
 from derive.solvers.meanings import Support
 
 _GAIN = 3.0  # for a step that holds, and has figures that would hardly fit by luck

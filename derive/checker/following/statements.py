@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -33,6 +33,7 @@ from derive.checker.report import TypedStep
 from derive.errors import InputError
 from derive.exact.events import Event
 from derive.exact.expressions import Frac
+from derive.records import replace
 from derive.typed_math.tokens import Token, source_of
 
 _LOOKS_AHEAD = re.compile(r"[tnk] ?\+ ?1")

@@ -1,6 +1,6 @@
 """What a pass through the work says about one step."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from derive.checker.judging.equations import Ruling
 from derive.checker.report import TypedStep
@@ -9,8 +9,7 @@ from derive.exact.expressions import Node
 from derive.exact.values import Exact
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Struct, frozen=True):
     position: int  # of the step's sign
     ruling: Ruling
     statement: Node | None = None

@@ -1,7 +1,7 @@
 """Whether two sides agree: exactly, to the digits shown, or up to a constant."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -29,6 +29,7 @@ from derive.exact import expressions as tree
 from derive.exact.arithmetic import is_undefined
 from derive.exact.expressions import Node
 from derive.exact.values import Exact, equal, is_zero
+from derive.records import replace
 
 Fit: TypeAlias = Literal["correct", "rounded"] | None
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import combinations, islice
 
 import sympy
+from msgspec import Struct
 from sympy.polys.matrices.exceptions import DMError
 
 from derive.checker.judging.agreement import Side
@@ -20,6 +20,7 @@ from derive.exact.events import Variable
 from derive.exact.expressions import Matrix, Node, Vector
 from derive.exact.values import ONE, Exact, equal
 from derive.models.linear_systems import solved
+from derive.records import replace
 from derive.solvers.meanings import Row
 
 _MOST_FIGURES_UNDONE = 6
@@ -29,12 +30,11 @@ _MOST_SYSTEMS = 60
 _MOST_SOLUTIONS = 16
 
 
-@dataclass(frozen=True)
-class _Equation:
+class _Equation(Struct, frozen=True):
     left: Side
     right: Side
     is_wrong: bool
-    _rows: dict[Sequence[Key], list[Row]] = field(default_factory=dict)
+    _rows: dict[Sequence[Key], list[Row]] = {}
 
     def rows(self, keys: tuple[Key, ...]) -> list[Row]:
         """Its coefficients for these unknowns and its constant, if it is linear in them."""
@@ -60,8 +60,7 @@ class _Equation:
                     )
 
 
-@dataclass(frozen=True)
-class Consequences:
+class Consequences(Struct, frozen=True):
     _carried: tuple[tuple[Exact, Exact], ...] = ()  # as written, and as true
     _equations: tuple[_Equation, ...] = ()
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from derive.mistakes.formula_edits import events_in, variables_of
 from derive.mistakes.mistake import Mistake, Rewrite
 from derive.mistakes.of_terms import Misreading
 from derive.mistakes.situation import NamedValue, Situation
+from derive.records import replace
 from derive.solvers.queries import item_for
 from derive.solvers.questions import Item, Question
 from derive.solvers.solving import solve

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
 import sympy
+from msgspec import Struct
 
 from derive.checker.judging import proportion
 from derive.checker.judging.agreement import Comparison, Fit, Side, compared, is_ordered
@@ -24,6 +24,7 @@ from derive.checker.report import Verdict
 from derive.errors import InputError
 from derive.exact.values import ONE, Exact, is_zero
 from derive.mistakes.mistake import Mistake
+from derive.records import replace
 
 _MESSAGES: dict[Verdict, str] = {
     "correct": "This holds.",
@@ -42,8 +43,7 @@ class Ruling(NamedTuple):
     claims_nothing: bool = False
 
 
-@dataclass(frozen=True)
-class WrittenStep:
+class WrittenStep(Struct, frozen=True):
     """A sign, the member after it, and the readable members before it, the latest first."""
 
     sign: str

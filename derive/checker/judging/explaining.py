@@ -1,7 +1,6 @@
 """The message for a step that does not hold, and the test for one that holds by luck."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from derive.checker.judging.agreement import Side, compared, is_ordered
 from derive.checker.judging.diagnosis import Agree, diagnose
@@ -15,6 +14,7 @@ from derive.exact.events import Either, flatten
 from derive.exact.expressions import Add, Digits, Mul, Named, Node, Prob, Value
 from derive.exact.values import Exact, equal
 from derive.mistakes.mistake import Mistake
+from derive.records import replace
 
 _MOST_CELLS_NAMED = 2
 _MOST_DIGITS = 20

@@ -1,7 +1,6 @@
 """What the work has established so far: its names, its figures, and its mistakes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from derive.checker.judging.agreement import Side
@@ -17,6 +16,7 @@ from derive.checker.meaning.quantities import Conditional, Key, Quantity
 from derive.checker.names.named_values import NamedValues
 from derive.exact.expressions import ALPHA, Independence, Named, Prob
 from derive.exact.values import Exact, equal
+from derive.records import replace
 
 _ALPHA: Key = Quantity("alpha")
 

@@ -1,10 +1,10 @@
 """The constant behind ∝ or α on a line that gives one state: P(yes | x) ∝ 1/14."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 import sympy
+from msgspec import Struct
 
 from derive.checker.judging.rounded_decimals import Span, overlap
 from derive.checker.judging.side_values import Member, StepFrame
@@ -18,8 +18,7 @@ from derive.models.factors import size_of
 _MOST_EVIDENCE_SPLIT = 5
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(Struct, frozen=True):
     """One line's constant. It is `usual` if it has a reason of its own, such as being P(e)."""
 
     position: int

@@ -1,12 +1,12 @@
 """A chain's members, and their values for every combination of the states that it leaves free."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, TypeAlias
 
 import numpy
 import sympy
+from msgspec import Struct
 
 from derive.checker.limits import MOST_CASES
 from derive.checker.meaning.cases import picked
@@ -18,6 +18,7 @@ from derive.exact.events import Event, Variable, assignments
 from derive.exact.expressions import Named, Node, Prob
 from derive.exact.values import ONE, Exact, exact_sum, is_zero
 from derive.models.factors import size_of
+from derive.records import replace
 
 Cell: TypeAlias = tuple[int, tuple[int, ...]]  # a case by its number, and a place in a vector
 Sheet: TypeAlias = dict[Cell, Exact]
@@ -27,8 +28,7 @@ class MisfitError(InputError):
     """The sides were read, but their values cannot be paired."""
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(Struct, frozen=True):
     """One side of a step. If `scaled`, a normalizing constant stands in it."""
 
     node: Node

@@ -1,23 +1,23 @@
 """The student's own figures for quantities, and what follows from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 import sympy
+from msgspec import Struct
 
 from derive.checker.meaning.quantities import Condition, Conditional, Key, Quantities, Quantity
 from derive.exact.events import Either, Event, Variable
 from derive.exact.expressions import Independence
 from derive.exact.values import ONE, Exact, exact_sum
+from derive.records import replace
 from derive.solvers.meanings import Fact, Meaning
 
 
-@dataclass(frozen=True)
-class Beliefs:
+class Beliefs(Struct, frozen=True):
     quantities: Quantities
-    stated: Mapping[Key, Exact] = field(default_factory=dict)
+    stated: Mapping[Key, Exact] = {}
     independences: tuple[Independence, ...] = ()  # claimed, and false
-    truths: Mapping[Key, Exact | None] = field(default_factory=dict)  # when each was stated
+    truths: Mapping[Key, Exact | None] = {}  # when each was stated
 
     def __bool__(self) -> bool:
         return bool(self.stated or self.independences)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.checker.nodes import Indexed, free_variables, parts, state_in
 from derive.errors import InputError
@@ -18,8 +19,7 @@ from derive.typed_math.errors import DEEPEST_NESTING
 Case: TypeAlias = Mapping[Variable, str]
 
 
-@dataclass(frozen=True, eq=False)
-class Definition:
+class Definition(Struct, frozen=True, eq=False, dict=True):
     """The body keeps the meaning that its names had then, whatever is defined later."""
 
     head: Named

@@ -1,7 +1,6 @@
 """The values that the model itself gives: probabilities, and its family's own names."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,6 +11,7 @@ from derive.checker.meaning.likelihoods import LikelihoodMeanings
 from derive.exact.events import Either, Event, Variable, Word
 from derive.exact.values import ZERO, Exact, is_zero
 from derive.models.networks.network import network_for
+from derive.records import replace
 from derive.slow_imports import networkx
 from derive.solvers.meanings import Fact, FamilyNotation, Meaning, Sought, Task, Use, notation_for
 

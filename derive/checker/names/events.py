@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from derive.checker.names.interpretation import Candidate, Interpretation, Name
@@ -10,6 +9,7 @@ from derive.checker.names.labels import Labels
 from derive.checker.names.phrases import candidate, events_for_phrase, pole_of, state_with_pole
 from derive.errors import InputError, suggestion
 from derive.exact.events import Event, Outcome, Variable
+from derive.records import replace
 from derive.solvers.meanings import FamilyNotation, Support
 from derive.solvers.queries import read_evidence
 from derive.solvers.questions import parse_question

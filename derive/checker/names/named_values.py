@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from derive.exact.events import Event, Variable, Word
 from derive.exact.expressions import Named, Node
 from derive.exact.walking import children
 from derive.notation.signs import GREEK
+from derive.records import replace
 from derive.solvers.meanings import Meaning, Slot, Support, Use
 from derive.typed_math import codes
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from itertools import accumulate, islice, product
 
 from derive.checker.limits import MOST_TERMS, LimitError
@@ -18,6 +17,7 @@ from derive.errors import InputError
 from derive.exact.events import Either, Event, Outcome, Variable, Word, flatten
 from derive.exact.expressions import Add, Frac, Named, Neg, Node, Prob, State, add, integer
 from derive.models.naming import find_state
+from derive.records import replace
 from derive.solvers.meanings import Support
 from derive.typed_math import codes
 from derive.typed_math.symbols import plain, spelling

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 
 import sympy
@@ -27,6 +26,7 @@ from derive.errors import InputError
 from derive.exact import expressions as tree
 from derive.exact.events import Variable
 from derive.exact.expressions import Node
+from derive.records import replace
 from derive.solvers.meanings import Support
 from derive.typed_math import codes
 from derive.typed_math.functions import applied

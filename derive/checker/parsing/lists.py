@@ -1,12 +1,12 @@
 """Vectors and matrices whose entries are set apart by spaces and line breaks alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from derive.checker.parsing.items import unwrapped
 from derive.checker.parsing.vocabulary import FUNCTIONS
 from derive.exact.events import Variable
 from derive.models.naming import find_state
+from derive.records import replace
 from derive.typed_math import codes
 from derive.typed_math.grammar import cut
 from derive.typed_math.symbols import plain

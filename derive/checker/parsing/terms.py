@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import sympy
 
 from derive.checker.names.interpretation import Candidate, Name
 from derive.checker.parsing.likelihoods import is_likelihood
 from derive.checker.parsing.vocabulary import FUNCTIONS, Vocabulary
+from derive.records import replace
 from derive.solvers.meanings import Support
 from derive.typed_math import codes
 from derive.typed_math.symbols import spelling

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from derive.checker.names.events import UnknownEventError
 from derive.checker.names.interpretation import Candidate, Name
@@ -13,6 +14,7 @@ from derive.checker.parsing.items import negated, unwrapped
 from derive.checker.parsing.vocabulary import Binding, Scope, Vocabulary
 from derive.exact.events import Event, Variable
 from derive.models.naming import find_state
+from derive.records import replace
 from derive.solvers.meanings import Support
 from derive.typed_math.symbols import spelling
 
@@ -31,8 +33,7 @@ _LETTERS: tuple[str, str] = ("q s z h x w i state", "o e y v x w obs")
 _FREE_INDEX = re.compile(r"(?:[sSqv]_?\{?)?([ijklsxy]'*)\}?")
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(Struct, frozen=True):
     """A state or an observation. With `is_relative`, its time counts from "today"."""
 
     role: Role

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.checker.names.events import EventNames
 from derive.checker.names.named_values import NamedValues
@@ -33,8 +33,7 @@ PROBABILITY = (
 )
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     """What the index of a sum or product stands for in its body."""
 
     variable: Variable | None = None  # the variable whose state it is, if its name tells

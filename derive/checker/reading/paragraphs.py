@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from msgspec import Struct
+
 from derive.checker.reading.passages import WrittenPassage
+from derive.records import replace
 from derive.typed_math import codes
 from derive.typed_math.tokens import Token, flat_tokens, nested
 
@@ -17,8 +19,7 @@ _ENUMERATOR = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class WrittenParagraph:
+class WrittenParagraph(Struct, frozen=True):
     """A display, or running text with the formulas in it."""
 
     tokens: Sequence[Token]

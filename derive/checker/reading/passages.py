@@ -3,11 +3,13 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from derive.checker.reading import Syntax
 from derive.errors import InputWarning
+from derive.records import replace
 from derive.typed_math.atoms import Atom, Cursor
 from derive.typed_math.spellings import DISPLAYS
 
@@ -23,8 +25,7 @@ _STEP_IN_PROSE = re.compile(
 _PART_OF_A_FORMULA = re.compile(r"[\s\d.=≈∝+*/()|x-]*")
 
 
-@dataclass(frozen=True)
-class WrittenPassage:
+class WrittenPassage(Struct, frozen=True):
     """`text` is read as plain lines; `prose` is known to hold no steps."""
 
     atoms: Sequence[Atom]

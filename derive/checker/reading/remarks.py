@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from derive.checker.reading import UNSPACED
 from derive.checker.reading.spelt_signs import (
@@ -14,6 +13,7 @@ from derive.checker.reading.spelt_signs import (
     with_signs,
 )
 from derive.checker.rules import Rules
+from derive.records import replace
 from derive.typed_math import codes
 from derive.typed_math.tokens import Token
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
+from derive.records import replace
 from derive.typed_math.tokens import Token
 
 _NOTHING = Token("row", "", 0)

@@ -1,10 +1,12 @@
 """Letters and words that stand for signs: `0.3 x 0.5`, `= about 0.3`, `P(a) is 0.3`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from derive.checker.rules import Rules
+from derive.records import replace
 from derive.typed_math import codes
 from derive.typed_math.spellings import ROUGHLY
 from derive.typed_math.tokens import Token
@@ -15,8 +17,7 @@ NOTHING = Token("row", "", 0, spaced=True)
 WORDS = ("word", "text", "name")
 
 
-@dataclass(frozen=True)
-class TokenWindow:
+class TokenWindow(Struct, frozen=True):
     """A token with the two before it and the two after it."""
 
     earlier: Token

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from derive.checker.reading import Syntax
@@ -12,6 +12,7 @@ from derive.checker.reading.remarks import marked
 from derive.checker.reading.segments import segments
 from derive.checker.reading.spelt_signs import IsKnown
 from derive.checker.reading.written_numbers import Number, numbers_in
+from derive.records import replace
 from derive.typed_math.atoms import read_atoms
 from derive.typed_math.grammar import cut
 from derive.typed_math.macros import expanded

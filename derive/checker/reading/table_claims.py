@@ -7,13 +7,13 @@ Without one, the search settles whether the row or the column is the condition.
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby
 from math import isclose
 from typing import NamedTuple
 
 from derive.checker.reading import ROW_AND_COLUMN
 from derive.errors import InputError
+from derive.records import replace
 from derive.typed_math.entries import parse_entry
 from derive.typed_math.tokens import Token
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum
 from functools import partial
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from derive.exact.events import Variable
 from derive.models.model import Model
 from derive.models.networks.network import Network, bare_network
 from derive.models.sequences.chain import Chain
+from derive.records import replace
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.queries import variables_in
 from derive.solvers.questions import Item, Question

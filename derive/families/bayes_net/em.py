@@ -10,7 +10,6 @@ Russell and Norvig (3rd ed.), §20.3.2. One step moves the share of the first ba
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from typing import TypeAlias
@@ -22,6 +21,7 @@ from derive.models.em import digits_in, natural_log, new_row, require_few_symbol
 from derive.models.networks.datasets import Dataset, Record
 from derive.models.networks.network import Network
 from derive.models.tables import ProbabilityTable
+from derive.records import replace
 
 MOST_POSTERIORS = 5_000  # different records × variables × steps
 MOST_SYMBOLIC_RECORDS = 8

@@ -4,16 +4,18 @@ Koller and Friedman, §13.2.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from heapq import merge, nsmallest
 from itertools import islice
+
+from msgspec import Struct
 
 from derive.answers.answer_values import MOST_TIES_LISTED
 from derive.exact.events import Variable
 from derive.exact.values import equal
 from derive.models.elimination import Stage, choose_order, plan, run
 from derive.models.factors import WHOLE_NUMBERS, Cell, Factor
-from derive.slow_imports import numpy
+from derive.records import replace
 
 
 @dataclass(slots=True)
@@ -43,8 +45,7 @@ class _Best:
         return self if self.value > other.value else other
 
 
-@dataclass(frozen=True)
-class Maximum:
+class Maximum(Struct, frozen=True):
     cases: list[dict[Variable, str]]  # the first ties, in the order of `assignments`
     ties: int
     stages: Sequence[Stage]
@@ -57,10 +58,10 @@ def maximize(factors: Sequence[Factor], variables: Sequence[Variable]) -> Maximu
     for variable in reversed(variables):
         units[variable], unit = unit, unit * len(variable.states)
         ranks = [_Best(1, 1, (rank * units[variable],)) for rank in range(len(variable.states))]
-        lifted.append(Factor((variable,), numpy.array(ranks, dtype=object), 1, WHOLE_NUMBERS))
+        lifted.append(Factor((variable,), ranks, 1, WHOLE_NUMBERS))
     scopes = [factor.scope for factor in lifted]
     stages = plan(scopes, choose_order(scopes, variables))
-    best: _Best = run(lifted, stages)[-1].cells.item()
+    best: _Best = run(lifted, stages)[-1].cells[0]
     cases = [
         {v: v.states[number // units[v] % len(v.states)] for v in variables}
         for number in best.numbers
@@ -69,6 +70,5 @@ def maximize(factors: Sequence[Factor], variables: Sequence[Variable]) -> Maximu
 
 
 def _lifted(factor: Factor) -> Factor:
-    values = factor.cells.flat if factor.arithmetic is WHOLE_NUMBERS else factor.values()
-    cells = numpy.array([_Best(value) for value in values], dtype=object)
-    return replace(factor, cells=cells.reshape(factor.cells.shape), arithmetic=WHOLE_NUMBERS)
+    values = factor.cells if factor.arithmetic is WHOLE_NUMBERS else factor.values()
+    return replace(factor, cells=[*map(_Best, values)], arithmetic=WHOLE_NUMBERS)

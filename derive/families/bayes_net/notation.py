@@ -1,7 +1,6 @@
 """What hand work on a Bayesian network may refer to: its tables, samples, and the steps of EM."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import combinations
 from typing import TypeVar
@@ -17,6 +16,7 @@ from derive.families.bayes_net.sampling import NetworkSample, estimate, total_we
 from derive.models.em import MOST_STEPS
 from derive.models.networks.network import Network
 from derive.models.tables import ProbabilityTable
+from derive.records import replace
 from derive.solvers.em_steps import steps_asked
 from derive.solvers.meanings import FamilyNotation, Meaning, Sought, Support, Use
 

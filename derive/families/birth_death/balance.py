@@ -8,10 +8,10 @@ binomial(N, k)/2**N
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.counting import put_in
@@ -23,8 +23,7 @@ from derive.families.birth_death.verifying import points_for, require_equal, tes
 from derive.families.birth_death.walk import K, RandomWalk
 
 
-@dataclass(frozen=True)
-class Equilibrium:
+class Equilibrium(Struct, frozen=True):
     """Each state has the weight π_k/π_0. The weights of a few states may miss the general term."""
 
     walk: RandomWalk

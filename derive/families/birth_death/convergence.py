@@ -4,10 +4,10 @@
 True
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.expressions import Equation, Link, Sign, Value
@@ -20,8 +20,7 @@ LATEST_CHANGE = 12  # the state by which a min or a max in a rate must have sett
 _OPPOSITE: dict[Sign, Sign] = {"<": "≥", "≤": ">", ">": "≤", "≥": "<", "≠": "="}
 
 
-@dataclass(frozen=True)
-class SymbolCondition:
+class SymbolCondition(Struct, frozen=True):
     left: Exact
     sign: Sign
     right: Exact

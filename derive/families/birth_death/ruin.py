@@ -10,11 +10,11 @@ k/N
 k*(N - k)
 """
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import sympy
+from msgspec import Struct
 
 from derive.exact.counting import put_in
 from derive.exact.values import ONE, ZERO, Exact
@@ -23,6 +23,7 @@ from derive.families.birth_death.simplifying import simplified
 from derive.families.birth_death.terms import HypergeometricTerm, product_of
 from derive.families.birth_death.verifying import points_for, require_equal, tested_states
 from derive.families.birth_death.walk import K, RandomWalk
+from derive.records import replace
 
 
 class Barrier(NamedTuple):
@@ -32,8 +33,7 @@ class Barrier(NamedTuple):
     role: Literal["target", "rival", "open"]
 
 
-@dataclass(frozen=True)
-class RuinSolution:
+class RuinSolution(Struct, frozen=True):
     formula: Exact
     gaps: HypergeometricTerm | None = None  # γ_k; none if the answer needs no equations
     condition: SymbolCondition | None = None

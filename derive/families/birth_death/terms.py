@@ -9,10 +9,10 @@ Mathematics, §5.5 to §5.7. What no rule fits stays a product or a sum.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import sympy
+from msgspec import Struct
 from sympy.concrete.gosper import gosper_term
 
 from derive.exact.counting import put_in, series
@@ -24,8 +24,7 @@ _X = sympy.Dummy("x")
 _FARTHEST_ROOTS = 6  # factors further apart than this are not cancelled against each other
 
 
-@dataclass(frozen=True)
-class HypergeometricTerm:
+class HypergeometricTerm(Struct, frozen=True, dict=True):
     """rational(k) × base^k × core(k), where the core holds any factorials, or a whole product."""
 
     rational: Exact

@@ -1,11 +1,11 @@
 """The rates of a birth-death chain as formulas in the state k, and values at which to test them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.exact.counting import put_in
 from derive.exact.values import ONE, ZERO, Exact
@@ -21,8 +21,7 @@ _VALUES = tuple(sympy.Rational(n, 100) for n in (30, 20, 70, 45, 1, 96, 200, 300
 _STATES_TESTED = 60  # of an endless chain whose rates are no ratios of polynomials
 
 
-@dataclass(frozen=True)
-class RandomWalk:
+class RandomWalk(Struct, frozen=True):
     up: Exact
     down: Exact
     last: Exact  # a whole number, a formula in symbols, or oo

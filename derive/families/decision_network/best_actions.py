@@ -1,17 +1,16 @@
 """Which of several expected utilities is largest, when they may hold a symbol."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from itertools import combinations, pairwise
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError, some_of
 from derive.exact.values import Exact, equal, tidy
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(Struct, frozen=True):
     """An interval of a symbol's values on which the same actions are best."""
 
     low: Exact

@@ -14,10 +14,11 @@ Russell and Norvig (3rd ed.), §16.5. Whether to take an umbrella, without the f
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable, as_events, assignments
@@ -32,8 +33,7 @@ MOST_HISTORIES = 20_000
 MOST_SYMBOLIC_HISTORIES = 200
 
 
-@dataclass(frozen=True)
-class Leaf:
+class Leaf(Struct, frozen=True):
     """Every decision is made. The value is the expected utility, given all that is known."""
 
     known: Assignment
@@ -41,8 +41,7 @@ class Leaf:
     value: Exact
 
 
-@dataclass(frozen=True)
-class ChanceNode:
+class ChanceNode(Struct, frozen=True, dict=True):
     known: Assignment
     variables: tuple[Variable, ...]
     branches: Sequence[Tree]  # one for each case that is possible
@@ -59,8 +58,7 @@ class ChanceNode:
         return tidy(exact_sum(self.share(branch) * branch.value for branch in self.branches))
 
 
-@dataclass(frozen=True)
-class DecisionNode:
+class DecisionNode(Struct, frozen=True, dict=True):
     model: DecisionNetwork
     known: Assignment
     decision: Variable

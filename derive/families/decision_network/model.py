@@ -1,10 +1,10 @@
 """A network in which some variables are chosen, and some tables say what outcomes are worth."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.chance import Chance
@@ -22,8 +22,7 @@ from derive.models.tables import ProbabilityTable, keyed_body, keyed_rows
 from derive.reading.places import Data
 
 
-@dataclass(frozen=True, eq=False)
-class Utility:
+class Utility(Struct, frozen=True, eq=False):
     name: str
     parents: tuple[Variable, ...]
     values: Mapping[tuple[str, ...], Exact]  # in the order of `assignments(parents)`

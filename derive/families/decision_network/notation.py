@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 
@@ -13,6 +12,7 @@ from derive.exact.values import ZERO, Exact, is_zero, tidy
 from derive.families.decision_network.decision_tree import DecisionNode, decision_tree
 from derive.families.decision_network.model import DecisionNetwork, Utility
 from derive.models.naming import bare
+from derive.records import replace
 from derive.solvers.meanings import (
     Fact,
     FamilyNotation,

@@ -10,7 +10,6 @@ Rabiner (1989), §III.C. Only umbrellas are seen here, so one step makes them ce
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -22,6 +21,7 @@ from derive.exact.values import ZERO, Exact, exact_sum, is_zero, tidy
 from derive.models.em import digits_in, new_row, require_few_symbols, require_short
 from derive.models.sequences.chain import Hmm, distribution
 from derive.models.sequences.forward_backward import Trellis
+from derive.records import replace
 from derive.solvers.queries import impossible
 
 MOST_MOVES = 10_000  # times × states² × steps

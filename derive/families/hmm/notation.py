@@ -1,7 +1,6 @@
 """What hand work on an HMM may refer to: its tables, and the values in a trellis."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import cache, cached_property, partial
 
 import sympy
@@ -12,6 +11,7 @@ from derive.exact.values import ZERO, Exact, exact_sum, is_zero, tidy
 from derive.families.hmm.baum_welch import Expectation, baum_welch, tables_of
 from derive.families.markov_chain.notation import ChainNotation
 from derive.models.sequences.chain import Hmm
+from derive.records import replace
 from derive.solvers.em_steps import steps_asked
 from derive.solvers.meanings import CountAxis, Meaning, Support, Use, state_value
 from derive.solvers.questions import Question

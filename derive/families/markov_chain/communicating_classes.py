@@ -8,9 +8,9 @@ Norris, Markov Chains, §1.2 and §1.8.
 """
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from math import gcd
 
+from msgspec import Struct
 from sympy.utilities.iterables import strongly_connected_components
 
 from derive.errors import InputError
@@ -20,8 +20,7 @@ from derive.slow_imports import networkx
 MOST_STATES = 100
 
 
-@dataclass(frozen=True)
-class CommunicatingClass:
+class CommunicatingClass(Struct, frozen=True):
     """States that communicate. In a finite chain, a class is recurrent just if it is closed."""
 
     states: tuple[str, ...]

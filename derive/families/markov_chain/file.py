@@ -1,6 +1,6 @@
 """The model file of a chain, and the part of it that an HMM shares."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal, TypeAlias, cast
 
@@ -27,6 +27,7 @@ from derive.reading.schemas import Names, Scalar, Section, validated
 from derive.reading.sheets import is_missing
 from derive.reading.sheets.matrices import read_matrix
 from derive.reading.text import read_text
+from derive.records import replace
 from derive.typed_math.entries import parse_entry
 
 LARGEST_TEXT = 5_000_000

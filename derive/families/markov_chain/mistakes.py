@@ -1,7 +1,6 @@
 """The mistakes that are made with Markov chains, hidden or not."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from derive.exact.events import Event
 from derive.exact.expressions import Frac, Matrix, Node, Prob, Value
@@ -18,6 +17,7 @@ from derive.mistakes.mistake import Mistake, Rewrite
 from derive.mistakes.of_terms import INSTEAD, Misreading, MissingFactor
 from derive.mistakes.situation import Move, Situation
 from derive.models.sequences.chain import Chain
+from derive.records import replace
 
 MOST_STEPS = 20  # nobody works more by hand
 

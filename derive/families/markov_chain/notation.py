@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TypeVar
 
@@ -21,6 +20,7 @@ from derive.models.naming import state_of
 from derive.models.sequences.chain import Chain
 from derive.models.sequences.forward_backward import Trellis, backward_values, forward_values
 from derive.models.sequences.viterbi import viterbi_values
+from derive.records import replace
 from derive.solvers.meanings import (
     CountAxis,
     FamilyNotation,

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Event, Variable, Word
@@ -15,11 +15,11 @@ from derive.exact.values import ONE, Exact
 from derive.models.tables import ProbabilityTable
 from derive.models.tallies import Tally
 from derive.models.words import words_in
+from derive.records import replace
 from derive.typed_math.entries import parse_entry
 
 
-@dataclass(frozen=True)
-class Density:
+class Density(Struct, frozen=True):
     """A normal density at a point."""
 
     at: Exact
@@ -47,8 +47,7 @@ class Density:
         return Mul((scale, Call("exp", (Neg(self.squared_distance()),))))
 
 
-@dataclass(frozen=True)
-class ScoreFactor:
+class ScoreFactor(Struct, frozen=True):
     """One factor of a score: the probability or density of an outcome, to some power."""
 
     outcome: Event | Word
@@ -80,12 +79,11 @@ def product_of(terms: Iterable[ScoreFactor]) -> Exact:
     return sympy.Mul(*(value**power for value, power in powers.items()))
 
 
-@dataclass(frozen=True, eq=False)
-class Categorical:
+class Categorical(Struct, frozen=True, eq=False):
     """A feature with states, or the class itself. `tallies` is keyed like the table's rows."""
 
     table: ProbabilityTable
-    tallies: Mapping[tuple[str, ...], Mapping[str, Tally]] = field(default_factory=dict)
+    tallies: Mapping[tuple[str, ...], Mapping[str, Tally]] = {}
 
     @property
     def variable(self) -> Variable:
@@ -103,8 +101,7 @@ class Categorical:
         return [ScoreFactor(event, self.table.entry(at))]
 
 
-@dataclass(frozen=True, eq=False)
-class Gaussian:
+class Gaussian(Struct, frozen=True, eq=False):
     """Means, variances and any samples are keyed by class."""
 
     variable: Variable
@@ -112,7 +109,7 @@ class Gaussian:
     variances: Mapping[str, Exact]
     shared: bool  # one variance for all classes
     decimal: bool = True
-    samples: Mapping[str, tuple[Exact, ...]] = field(default_factory=dict)
+    samples: Mapping[str, tuple[Exact, ...]] = {}
 
     @property
     def estimated(self) -> bool:
@@ -139,8 +136,7 @@ class Gaussian:
         return value
 
 
-@dataclass(frozen=True)
-class WordCounts:
+class WordCounts(Struct, frozen=True):
     """One class's words: how often each occurs or, for Bernoulli, in how many documents."""
 
     counts: Mapping[str, int]
@@ -150,8 +146,7 @@ class WordCounts:
         return replace(self.unseen, count=self.counts.get(word, 0))
 
 
-@dataclass(frozen=True, eq=False)
-class TextFeature:
+class TextFeature(Struct, frozen=True, eq=False, dict=True):
     """A multinomial text is a sequence of words; a Bernoulli one, a set of them."""
 
     variable: Variable

@@ -1,7 +1,6 @@
 """From a model file to a classifier. What the file does not give is estimated from its data."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TypeAlias, cast
 
 from derive.exact.events import FALSE_WORDS, TRUE_WORDS, Variable
@@ -20,6 +19,7 @@ from derive.models.words import stop_words
 from derive.reading.places import Data, Place
 from derive.reading.schemas import validated
 from derive.reading.sheets import Sheet, column_key
+from derive.records import replace
 
 MOST_CLASSES = 200
 MOST_STATES = 2_000

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from typing import TypeVar
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Variable
@@ -23,8 +23,7 @@ _Cell = TypeVar("_Cell")
 _GAP_REMEDY = "Such a row still counts for its class and its other features."
 
 
-@dataclass(frozen=True, eq=False)
-class Training:
+class Training(Struct, frozen=True, eq=False):
     """The labelled rows, and the conventions by which estimates are made from them."""
 
     sheet: Sheet

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.arithmetic import CONSTANTS, FUNCTIONS
@@ -18,8 +18,7 @@ from derive.models.tallies import Tally
 from derive.solvers.posteriors import is_short
 
 
-@dataclass(frozen=True)
-class Coordinate:
+class Coordinate(Struct, frozen=True):
     """A measurement, a word's count, or 1 if an outcome holds and 0 if not."""
 
     symbol: Exact
@@ -79,11 +78,10 @@ def is_number(feature: Feature) -> bool:
     return isinstance(feature, Gaussian) or feature.variable.is_boolean
 
 
-@dataclass(frozen=True)
-class Polynomial:
+class Polynomial(Struct, frozen=True):
     """The sum of weight × monomial, plus the offset, plus the log of the product of the odds."""
 
-    weights: Mapping[Exact, Exact] = field(default_factory=dict)
+    weights: Mapping[Exact, Exact] = {}
     offset: Exact = ZERO
     odds: tuple[Exact, ...] = ()
 
@@ -141,8 +139,7 @@ class Polynomial:
         return add(nodes)
 
 
-@dataclass(frozen=True)
-class Contribution:
+class Contribution(Struct, frozen=True):
     """One log ratio in the log-odds: its links from the definition on, and what it comes to."""
 
     working: tuple[Node, ...]

@@ -1,7 +1,6 @@
 """The mistakes that are made with Naive Bayes, and the scores that they give."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from derive.exact.values import Exact
 from derive.families.naive_bayes.features import ScoreFactor, product_of
@@ -10,6 +9,7 @@ from derive.mistakes.mistake import Mistake
 from derive.mistakes.of_tables import SMOOTHED_NUMERATOR_ONLY, Miscount
 from derive.mistakes.summing import MISSING_PRIOR
 from derive.models.tallies import Tally
+from derive.records import replace
 
 
 class OtherClassCount(Miscount):

@@ -1,7 +1,6 @@
 """What hand work on a classifier may refer to: words, scores, moments and counts."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
 import sympy
@@ -15,6 +14,7 @@ from derive.families.naive_bayes.log_odds import Coordinate, Namer
 from derive.families.naive_bayes.model import NaiveBayes
 from derive.models.networks.network import network_for
 from derive.models.tallies import Tally
+from derive.records import replace
 from derive.solvers.meanings import CountAxis, Fact, FamilyNotation, Meaning, Sought, Support, Use
 from derive.solvers.questions import Question
 

@@ -6,9 +6,10 @@ contraction. So X ⊥ A and X ⊥ B do not add up to X ⊥ A, B.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.errors import suggestion
 from derive.exact.events import Variable
@@ -25,8 +26,7 @@ _BAR = re.compile(r"[|∣]|\\mid\b")
 _Pair: TypeAlias = tuple[str, str, frozenset[str]]  # one variable ⊥ another | some more
 
 
-@dataclass(frozen=True)
-class Assertion:
+class Assertion(Struct, frozen=True):
     left: tuple[str, ...]
     right: tuple[str, ...]
     given: tuple[str, ...]
@@ -49,8 +49,7 @@ class Assertion:
         return set()
 
 
-@dataclass(frozen=True)
-class Ordering:
+class Ordering(Struct, frozen=True):
     assertions: Sequence[Assertion]
     parents: dict[str, list[str]]
     reasons: dict[str, list[Assertion]]  # empty where it takes the assertions' consequences

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -16,6 +15,7 @@ from derive.models.networks.datasets import Dataset, Record, read_dataset
 from derive.models.tables import LARGEST_BLANK_TABLE, ProbabilityTable
 from derive.models.tallies import Smoothing, Tally
 from derive.reading.sheets import Sheet
+from derive.records import replace
 
 Tallies: TypeAlias = dict[tuple[str, ...], dict[str, Tally]]  # by the parents' states, and its own
 
@@ -30,8 +30,7 @@ def states_from(sheet: Sheet, name: str) -> tuple[str, ...]:
     return (found.true_state, found.false_state) if found.is_boolean else found.states
 
 
-@dataclass(frozen=True)
-class CountedData(Dataset):
+class CountedData(Dataset, frozen=True, dict=True):
     """The records, and the parents of each variable whose table is estimated from them."""
 
     families: Mapping[Variable, tuple[Variable, ...]]

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Event, Variable
@@ -17,8 +18,7 @@ MOST_RECORDS_LISTED = 40
 Record: TypeAlias = tuple[str | None, ...]  # None where a value is missing
 
 
-@dataclass(frozen=True)
-class Dataset:
+class Dataset(Struct, frozen=True, dict=True):
     columns: tuple[Variable, ...]
     records: Sequence[Record]  # a row that occurs three times is here three times
     counted_by: str | None  # the file's column that says how often a row occurs

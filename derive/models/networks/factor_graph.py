@@ -1,11 +1,11 @@
 """Factor graphs: a distribution in proportion to a product of tables of weights."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.chance import Chance
@@ -22,8 +22,7 @@ from derive.reading.places import Data
 from derive.reading.state_lists import join_states
 
 
-@dataclass(frozen=True, eq=False)
-class Potential:
+class Potential(Struct, frozen=True, eq=False):
     """One of a factor graph's own factors."""
 
     name: str

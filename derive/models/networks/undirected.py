@@ -8,12 +8,14 @@ Koller and Friedman, §4.5 and chapter 10. The moral graph marries the parents o
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
+from msgspec import Struct
+
 from derive.exact.events import Variable
+from derive.records import replace
 from derive.slow_imports import networkx
 
 Edge: TypeAlias = tuple[Variable, Variable]
@@ -28,8 +30,7 @@ class Removal(NamedTuple):
     fill_in: tuple[Edge, ...]  # the edges that join those neighbours anew
 
 
-@dataclass(frozen=True)
-class UndirectedGraph:
+class UndirectedGraph(Struct, frozen=True, dict=True):
     earlier: Mapping[Variable, Sequence[Variable]]  # each edge once, under its lower end on a page
     added: tuple[Edge, ...] = ()  # further edges, which a figure sets apart
 

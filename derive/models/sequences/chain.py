@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import ClassVar, TypeAlias
 
+from msgspec import Struct
+
 from derive.errors import InputError
 from derive.exact.chance import Chance
 from derive.exact.events import Assignment, Event, Variable
@@ -37,8 +39,7 @@ MOST_STATES_LISTED = 100  # on a page
 MOST_SEQUENCES_LISTED = 40
 
 
-@dataclass(frozen=True)
-class ChainTable:
+class ChainTable(Struct, frozen=True):
     name: str  # its key in the model file
     headings: Sequence[str]
     table: Mapping[str, Mapping[str, Exact]]

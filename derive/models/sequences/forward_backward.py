@@ -15,13 +15,13 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from math import lcm
 from typing import TYPE_CHECKING, TypeAlias
 
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable
@@ -60,8 +60,7 @@ class Cells:
         return dict(zip(row, cells, strict=True))
 
 
-@dataclass(frozen=True)
-class TrellisColumn:
+class TrellisColumn(Struct, frozen=True):
     """The values at one time. A state's value is `cells[state] / scale`; zeros are left out."""
 
     time: int

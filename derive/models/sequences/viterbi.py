@@ -15,8 +15,9 @@ Rabiner (1989), §III.B; Russell and Norvig (3rd ed.), §15.2.3.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable
@@ -35,8 +36,7 @@ class Edge(NamedTuple):
     weight: Cell
 
 
-@dataclass(frozen=True)
-class ViterbiStage:
+class ViterbiStage(Struct, frozen=True):
     best: TrellisColumn  # of the paths into each state
     pointers: Sequence[Edge]  # the last edges of those paths, with every tie
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
+from msgspec import Struct
+
 from derive.errors import InputError
 
 DAMAGED = "\ufffd"  # stands for what could not be rebuilt; a statement with it is never wrong
@@ -59,8 +61,7 @@ class Box(NamedTuple):
         return is_across and self.top - slack <= other.top and other.bottom <= self.bottom + slack
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     text: str
     page: int | None = None  # counted from 1, as is a notebook's cell
     box: Box | None = None  # only a PDF has these

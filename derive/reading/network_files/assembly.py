@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import TypeVar
+
+from msgspec import Struct
 
 from derive.errors import InputError, Location, suggestion
 from derive.reading.network_files.declarations import (
@@ -27,6 +28,7 @@ from derive.reading.network_files.influence_diagrams import (
     utility_weights,
 )
 from derive.reading.state_lists import join_states, split_states
+from derive.records import replace
 
 _Declared = TypeVar("_Declared", DeclaredVariable, DeclaredTable, DeclaredSum)
 _States = tuple[str, ...]
@@ -37,8 +39,7 @@ _Sections = dict[str, object]
 _Places = dict[tuple[str | int, ...], Location]
 
 
-@dataclass(frozen=True)
-class NetworkFile:
+class NetworkFile(Struct, frozen=True):
     """A model file's content, with scalars as typed, and the source line of each path into it."""
 
     data: dict[str, object]

@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from derive.errors import InputError, InputWarning, Location, suggestion
 
@@ -20,8 +21,7 @@ class DeclaredEntry(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True)
-class DeclaredVariable:
+class DeclaredVariable(Struct, frozen=True):
     name: str
     states: list[str]
     location: Location
@@ -40,8 +40,7 @@ class DeclaredVariable:
         return {**({"name": self.title} if is_telling else {}), "states": self.states}
 
 
-@dataclass(frozen=True)
-class DeclaredRow:
+class DeclaredRow(Struct, frozen=True):
     """A distribution, for these states of the parents or (None) for all that are not listed."""
 
     states: tuple[str, ...] | None
@@ -49,8 +48,7 @@ class DeclaredRow:
     location: Location
 
 
-@dataclass(frozen=True)
-class DeclaredList:
+class DeclaredList(Struct, frozen=True):
     """A whole table as one list. Among the parents, the last varies fastest."""
 
     entries: list[DeclaredEntry]
@@ -58,18 +56,16 @@ class DeclaredList:
     child_varies_fastest: bool
 
 
-@dataclass(frozen=True)
-class DeclaredTable:
+class DeclaredTable(Struct, frozen=True):
     """A decision's table has no parts, and its parents are what it sees."""
 
     child: str
     parents: list[str]
     location: Location
-    parts: list[DeclaredRow | DeclaredList] = field(default_factory=list)
+    parts: list[DeclaredRow | DeclaredList] = []
 
 
-@dataclass(frozen=True)
-class DeclaredSum:
+class DeclaredSum(Struct, frozen=True):
     """A utility that is a weighted sum of others."""
 
     name: str

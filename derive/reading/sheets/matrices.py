@@ -1,8 +1,9 @@
 """A matrix in a CSV or xlsx file, with or without the names of its rows and columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.errors import InputError, Location, suggestion
 from derive.reading.float_noise import without_noise
@@ -13,8 +14,7 @@ from derive.reading.sheets.headers import is_comment
 from derive.reading.sheets.sheet import why_no_number
 
 
-@dataclass(frozen=True)
-class SheetMatrix:
+class SheetMatrix(Struct, frozen=True):
     """The entries as a model file would have them, in the order of the names."""
 
     row_names: list[str]

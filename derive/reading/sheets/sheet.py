@@ -3,10 +3,11 @@
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, Self, TypeAlias
+
+from msgspec import Struct
 
 from derive.errors import InputError, InputWarning, Location, suggestion
 from derive.reading.sheets.cells import SheetRow, column_key, is_date, is_missing, tidy
@@ -20,8 +21,7 @@ _TOTAL = re.compile(r"(?:grand )?totals?[\W\d]*(?:students\W*\d*)?", re.IGNORECA
 ColumnType: TypeAlias = Literal["number", "text"] | tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True, dict=True):
     """Every row is as long as the header. A column that has cells but no name is named ""."""
 
     file: str
@@ -29,7 +29,7 @@ class Sheet:
     rows: tuple[SheetRow, ...]
     header_line: int | None = None
     delimiter: str | None = None
-    types: Mapping[str, ColumnType] = field(default_factory=dict)
+    types: Mapping[str, ColumnType] = {}
 
     @classmethod
     def of(

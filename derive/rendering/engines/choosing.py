@@ -1,13 +1,14 @@
 """Which engine can print these texts."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from derive.errors import InputError
 from derive.notation.escaping import escape_latex
 from derive.notation.formulas import Letters, Numeral, Operator, Words
 from derive.notation.targets import to_latex
+from derive.records import fields_of
 from derive.rendering.blocks import Document, Figure
 from derive.rendering.drawings import Label
 from derive.rendering.engines import embedded, pdflatex
@@ -80,7 +81,6 @@ def document_texts(document: Document) -> Iterator[str]:
                     yield value.text
             case Figure():
                 pending.extend(s.content for s in value.drawing.shapes if isinstance(s, Label))
-            case _ if is_dataclass(value):
-                fields = vars(value)
+            case _ if fields := fields_of(value):
                 skipped = ("opening", "closing", "plan")  # both engines have the brackets
                 pending.extend(fields[name] for name in reversed(fields) if name not in skipped)

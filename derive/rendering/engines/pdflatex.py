@@ -8,10 +8,11 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.errors import InputError, Location
 from derive.reading.changes import note_reading
@@ -50,8 +51,7 @@ _BETWEEN = r"""
 """
 
 
-@dataclass(frozen=True)
-class LatexRun:
+class LatexRun(Struct, frozen=True):
     pdf: bytes
     log: str
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from derive.rendering.engines.merging import pdf_bytes
 from derive.rendering.engines.type1_fonts import FontProgram, Type1Font, UnusualFont
@@ -29,8 +30,7 @@ _DESCRIPTOR = (
 )
 
 
-@dataclass(frozen=True)
-class _RunFont:
+class _RunFont(Struct, frozen=True):
     """A font in one encoding, as the run has it."""
 
     name: str

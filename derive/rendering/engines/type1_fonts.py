@@ -6,9 +6,10 @@ The chapters are those of Adobe Type 1 Font Format (1990).
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 _FONT_KEY, _ROUTINE_KEY = 55665, 4330  # chapter 7
 _FLEX_ROUTINES = frozenset(range(4))  # every font has these, under these numbers (chapter 8)
@@ -26,8 +27,7 @@ class UnusualFont(Exception):
     """It is put together in a way that this module does not follow."""
 
 
-@dataclass(frozen=True)
-class FontProgram:
+class FontProgram(Struct, frozen=True):
     tag: str  # the six letters that tell it from other subsets of the font
     clear: bytes
     encrypted: bytes

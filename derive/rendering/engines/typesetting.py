@@ -4,13 +4,15 @@ import hashlib
 import shutil
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from derive.assignments.own_latex.preamble import has_more_than_definitions, read_preamble
 from derive.assignments.scan_forms import ScanForm
 from derive.errors import InputError, InputWarning, Location
 from derive.reading.text import read_bytes
+from derive.records import replace
 from derive.rendering.blocks import Document
 from derive.rendering.engines import embedded, pdflatex
 from derive.rendering.engines.choosing import EngineChoice, Wish, choose_engine, document_texts
@@ -24,8 +26,7 @@ from derive.rendering.writers.typst import typst_source
 _LOGO_SIGNATURES = {".png": b"\x89PNG", ".jpg": b"\xff\xd8", ".jpeg": b"\xff\xd8", ".pdf": b"%PDF"}
 
 
-@dataclass(frozen=True)
-class Printed:
+class Printed(Struct, frozen=True):
     latex: str
     pdf: bytes
     engine: EngineChoice

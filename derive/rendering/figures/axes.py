@@ -1,10 +1,11 @@
 """The area of a plot: its ranges, ticks and titles, and what falls inside it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 from math import ceil, floor, log10
+
+from msgspec import Struct
 
 from derive.rendering.drawings import Pen
 from derive.rendering.figures.captions import Caption, fixed
@@ -18,8 +19,7 @@ _TICK_SIZE = 8.5
 _SLACK = 1e-9
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     low: float
     high: float
     whole: bool = False  # ticks at integers only

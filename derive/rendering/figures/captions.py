@@ -1,8 +1,9 @@
 """Labels with their sizes, so that shapes can be fitted around them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from math import sqrt
+
+from msgspec import Struct
 
 from derive.notation.formulas import Formula, Fraction, Numeral, Operator, Row, Words
 from derive.notation.measure import Ruler
@@ -16,16 +17,14 @@ _LARGEST_RADIUS = 15
 _PADDING = 3
 
 
-@dataclass(frozen=True)
-class Caption:
+class Caption(Struct, frozen=True):
     line: Line
     size: float
     half: complex  # half its width plus i times half its height
     plain: str
 
 
-@dataclass(frozen=True)
-class Captioner:
+class Captioner(Struct, frozen=True):
     line: Callable[[object], Line]
 
     def __call__(self, label: object, size: float = 10) -> Caption:

@@ -2,10 +2,11 @@
 
 import cmath
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, hypot, sqrt, tau
 from typing import TypeAlias
+
+from msgspec import Struct
 
 Cubic: TypeAlias = tuple[complex, complex, complex, complex]
 Curve: TypeAlias = tuple[Cubic, ...]
@@ -14,8 +15,7 @@ _CHORDS = 8  # straight pieces that stand for a cubic when clearance is tested
 _HALVINGS = 12
 
 
-@dataclass(frozen=True)
-class NodeOutline:
+class NodeOutline(Struct, frozen=True):
     """An ellipse, a box or a diamond. `half` is half its width plus i times half its height."""
 
     centre: complex

@@ -2,10 +2,11 @@
 
 import cmath
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from math import pi, sin, tau
+
+from msgspec import Struct
 
 from derive.rendering.figures.geometry import (
     Curve,
@@ -33,8 +34,7 @@ _LEAST_SLOPE = 0.3
 _MOST_EXTRA_RISE = 60
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     nodes: tuple[NodeOutline, ...]
     edges: Mapping[Edge, Curve]  # from outline to outline
 

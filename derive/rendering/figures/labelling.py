@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
+
+from msgspec import Struct
 
 from derive.rendering.figures.geometry import NodeOutline, chords, direction_on, dotted, point_on
 from derive.rendering.figures.graph_layouts import Layout
@@ -18,8 +19,7 @@ _ARROW_LENGTH = 16
 ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.14)
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """A label that wants a place. Side 1 is the edge's left, -1 its right and 0 on the edge."""
 
     edge: Edge
@@ -29,8 +29,7 @@ class Request:
     along: tuple[float, ...] = ALONG
 
 
-@dataclass(frozen=True)
-class Spot:
+class Spot(Struct, frozen=True):
     edge: Edge
     box: NodeOutline
     arrow: tuple[complex, ...]  # its two ends, in the direction of the edge; or none

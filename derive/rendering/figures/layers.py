@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.rendering.figures.crossings import untangled
 from derive.slow_imports import networkx
@@ -17,8 +18,7 @@ _SETTLED = 0.03
 _LONG_EDGE_PULL = 3
 
 
-@dataclass(frozen=True)
-class Layers:
+class Layers(Struct, frozen=True):
     """One connected graph. Negative numbers are waypoints, where a long edge passes a row."""
 
     rows: tuple[tuple[int, ...], ...]

@@ -2,10 +2,11 @@
 
 import cmath
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from math import isfinite, nan, pi, tau
 from typing import SupportsFloat, TypeAlias
+
+from msgspec import Struct
 
 from derive.rendering.blocks import Figure
 from derive.rendering.drawings import BLACK, Pen
@@ -32,8 +33,7 @@ _LINES = ((1.4, False), (1.4, True), (0.6, False), (0.6, True), (2.4, False), (2
 _MARKERS = ((4, pi / 4, 2.9), (3, pi / 2, 3.3), (4, 0, 3.1), (3, -pi / 2, 3.3), (5, pi / 2, 2.9))
 
 
-@dataclass(frozen=True)
-class _Series:
+class _Series(Struct, frozen=True):
     name: Caption
     pieces: Sequence[Sequence[complex]]
     pen: Pen | None  # None for points that are not joined

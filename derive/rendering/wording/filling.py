@@ -1,7 +1,6 @@
 """Puts values and typed math back where their tokens stand."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from typing import Protocol
@@ -9,6 +8,7 @@ from typing import Protocol
 from derive.errors import InputError
 from derive.notation.formulas import Formula
 from derive.placeholders.prose import FIRST_TOKEN, TOKEN, Phrase, SlottedMarkdown
+from derive.records import replace
 from derive.rendering.blocks import (
     Block,
     Equations,

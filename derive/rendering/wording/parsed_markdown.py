@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import count, zip_longest
 
@@ -10,10 +9,12 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.placeholders.prose import FIRST_TOKEN, SLOT
 from derive.reading.markdown_math import END_OF_LABEL, MATH, TOKENS, math_kind
+from derive.records import replace
 from derive.rendering.blocks import Block, Heading, Items, Paragraph, PartBlock, Table, Verbatim
 from derive.rendering.inlines import Inline, Line, LineBreak, Text
 
@@ -25,21 +26,18 @@ _TIMES = re.compile(rf"(?<=[\w)\]}}%{TOKENS}])\*\*?(?=[\w({TOKENS}])")
 _BREAK_BEFORE_PUNCTUATION = re.compile(r"[ \t]*\n[ \t]*(?=[,.;:?!)](?:\s|$|[,.;:?!)]))")
 
 
-@dataclass(frozen=True)
-class TypedMath:
+class TypedMath(Struct, frozen=True):
     latex: str
     displayed: bool
 
 
-@dataclass(frozen=True)
-class NamedPicture:
+class NamedPicture(Struct, frozen=True):
     file: str
     alt: str
     width: str  # as typed in `{width=6cm}`, or empty
 
 
-@dataclass(frozen=True)
-class Skeleton:
+class Skeleton(Struct, frozen=True):
     """Tokens are numbered in order: first the values, then `formulas`, then `pictures`."""
 
     blocks: tuple[Block, ...]

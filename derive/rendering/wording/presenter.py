@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Rational
 from typing import get_args
 
 import sympy
 from jinja2 import Undefined
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Event
@@ -21,6 +21,7 @@ from derive.notation.printer import Notation
 from derive.notation.rounding import Rounding
 from derive.notation.targets import to_unicode
 from derive.placeholders.prose import Phrase, SlottedMarkdown, separated
+from derive.records import replace
 from derive.rendering.blocks import (
     Block,
     Equations,
@@ -44,8 +45,7 @@ _NODES, _FORMULAS, _INLINES = (get_args(union) for union in (Node, Formula, Inli
 _STANDS_ALONE = (*get_args(Block), Step)
 
 
-@dataclass(frozen=True)
-class Toned:
+class Toned(Struct, frozen=True):
     tone: Tone
     value: object
 

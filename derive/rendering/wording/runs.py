@@ -1,7 +1,8 @@
 """Styles, joins and trims the runs of text that make up a line."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from derive.rendering.blocks import Block, Equations, Paragraph
 from derive.rendering.inlines import Inline, Line, Math, Text, Tone
@@ -9,8 +10,7 @@ from derive.rendering.inlines import Inline, Line, Math, Text, Tone
 UNSTYLED = Text("")
 
 
-@dataclass(frozen=True)
-class StyledValue:
+class StyledValue(Struct, frozen=True):
     """A value, and the style of the text around it."""
 
     value: object

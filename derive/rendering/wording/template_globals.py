@@ -1,11 +1,11 @@
 """The globals with which a template makes blocks."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, get_args
 
 from derive.errors import InputError, suggestion
+from derive.records import replace
 from derive.rendering.blocks import Boxed, Equations, Figure, Gallery, Space, Table, Verbatim
 from derive.rendering.inlines import Line, Tone
 from derive.rendering.shading import Shading

@@ -3,7 +3,6 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import zip_longest
 from mimetypes import guess_type
@@ -13,11 +12,13 @@ from typing import Literal
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
+from msgspec import Struct
 
 from derive.errors import InputError, Location
 from derive.notation.breaking import AlignedLine, break_chains, break_inline
 from derive.notation.formulas import EquationChain, Formula, Row
 from derive.notation.targets import to_latex, to_mathml
+from derive.records import replace
 from derive.rendering.blocks import AnswerBoxes, Block, Document, Equations, Figure, PartBlock
 from derive.rendering.inlines import Inline, Line, Math, Text
 from derive.rendering.templating import PLAIN, Theme, loader, template_errors
@@ -73,8 +74,7 @@ def _without_boxes(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block
 
 
-@dataclass(frozen=True)
-class _Medium:
+class _Medium(Struct, frozen=True):
     """What the templates know as `medium`: the markup of text, math and figures."""
 
     latex: bool = False

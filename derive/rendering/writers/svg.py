@@ -3,11 +3,13 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element, SubElement, tostring
+
+from msgspec import Struct
 
 from derive.notation import formulas as f
 from derive.notation.targets import to_unicode
+from derive.records import replace
 from derive.rendering.blocks import Figure
 from derive.rendering.drawings import Ellipse, Label, Pen, Point, Polygon, Stroke
 from derive.rendering.inlines import Line, Math, Text
@@ -93,8 +95,7 @@ def _ink(pen: Pen | None) -> dict[str, str]:
     return {"stroke": f"#{pen.colour}", "stroke-width": _number(pen.width)} | dashes
 
 
-@dataclass(frozen=True)
-class _Span:
+class _Span(Struct, frozen=True):
     """Characters of one style. Size and drop are in ems of the label."""
 
     text: str = ""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer
 from derive.errors import InputError
@@ -23,8 +24,7 @@ from derive.solvers.questions import Question
 MOST_CASES_NORMALISED = 8  # with more, the evidence gets a probability of its own
 
 
-@dataclass(frozen=True)
-class _Posterior:
+class _Posterior(Struct, frozen=True):
     """One value of the answer."""
 
     setting: Assignment

@@ -1,10 +1,10 @@
 """Hand work as a typeset formula: in the author's own notation, whatever it is taken to mean."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from derive.notation import formulas as f
 from derive.notation.signs import FUNCTIONS, GREEK, NOT_PERPENDICULAR, SIGN_BY_CHARACTER
+from derive.records import replace
 from derive.typed_math import codes
 from derive.typed_math.display.spacing import settled
 from derive.typed_math.tokens import Token

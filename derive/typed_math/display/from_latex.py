@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from derive.errors import InputError, suggestion
 from derive.notation import formulas as f
 from derive.notation.signs import GREEK, SIGN_BY_CHARACTER, STRIKE
+from derive.records import replace
 from derive.typed_math import spellings
 from derive.typed_math.atoms import Atom, AtomKind, Cursor
 from derive.typed_math.commands import name_of

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -28,6 +27,7 @@ from derive.mistakes.sampling import (
     WEIGHT_OF_EVERY_VARIABLE,
 )
 from derive.models.networks.network import Network
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.earlier_answers import EarlierAnswers
 from derive.solvers.posteriors import MOST_RESULTS_SHOWN, answer_kind, overlaps, shaped

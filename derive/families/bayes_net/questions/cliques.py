@@ -1,7 +1,5 @@
 """The cliques that an elimination order makes, and a junction tree of them."""
 
-from dataclasses import replace
-
 from derive.exact.expressions import Members
 from derive.families.bayes_net.any_model import about_the_graph
 from derive.families.bayes_net.mistakes import MISSING_FILL_IN
@@ -15,6 +13,7 @@ from derive.mistakes.mistake import WrongAnswer
 from derive.models.model import Model
 from derive.models.networks.network import Network
 from derive.models.networks.undirected import Clique, junction_links, maximal
+from derive.records import replace
 from derive.slow_imports import networkx
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.questions import Question

@@ -1,8 +1,9 @@
 """Variable elimination, with each factor defined and tabulated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable, as_events, assignments, events_for
@@ -85,8 +86,7 @@ def given_order(
     return order
 
 
-@dataclass(frozen=True)
-class _Elimination:
+class _Elimination(Struct, frozen=True):
     """A finished elimination. Factors are numbered: the tables first, then each stage's result."""
 
     joint: Sum

@@ -1,9 +1,10 @@
 """em(1) and expected(…), worked as by hand: each record once for each way to fill it in."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
+
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer
 from derive.exact.events import Assignment, Variable, as_events, assignments
@@ -17,6 +18,7 @@ from derive.models.factors import size_of
 from derive.models.networks.datasets import Record
 from derive.models.networks.network import Network
 from derive.models.tables import ProbabilityTable
+from derive.records import replace
 from derive.solvers.derivation import Derivation, NewTables, Step, step
 from derive.solvers.earlier_answers import EarlierAnswers
 from derive.solvers.em_steps import (
@@ -45,8 +47,7 @@ _MOST_COMPLETIONS_SIFTED = 256  # for those that can occur
 MOST_FACTORS = 5  # in a product that is written out
 
 
-@dataclass(frozen=True)
-class Completion:
+class Completion(Struct, frozen=True):
     record: Record
     times: int  # that the record occurs
     filled: Assignment

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from msgspec import Struct
+
 from derive.exact.events import Assignment, Variable, events_for
 from derive.exact.expressions import (
     Equation,
@@ -113,8 +115,7 @@ class Joint(Sum):
         return Prob(events_for([*self.free, *self.known], {**case, **self.known}, bound))
 
 
-@dataclass(frozen=True)
-class Worked:
+class Worked(Struct, frozen=True):
     steps: Sequence[Step]
     factor: Factor  # over the free variables, in their order
 

@@ -1,7 +1,6 @@
 """likelihood and log-likelihood: of a model's data, or of one record that the question gives."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import sympy
@@ -24,6 +23,7 @@ from derive.mistakes.learning import REPEATS_IGNORED
 from derive.mistakes.mistake import WrongAnswer
 from derive.models.likelihood import Likelihood, Powers, logarithm, product
 from derive.models.model import Model
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.earlier_answers import EarlierAnswers
 from derive.solvers.likelihoods import likelihood_asked, record_in

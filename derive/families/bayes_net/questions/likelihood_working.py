@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from string import digits
 
 from derive.exact.events import Assignment, as_events, assignments
@@ -33,6 +32,7 @@ from derive.models.sequences.chain import Chain
 from derive.models.sequences.forward_backward import Trellis
 from derive.models.tables import ProbabilityTable
 from derive.notation.arranging import Monomial
+from derive.records import replace
 from derive.solvers.derivation import SolvedPart, Step, step
 from derive.solvers.em_steps import figure
 from derive.solvers.likelihoods import QUESTIONS, record_in

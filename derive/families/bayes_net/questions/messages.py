@@ -7,8 +7,9 @@ Bishop, Pattern Recognition and Machine Learning, §8.4.4.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Assignment, Variable, assignments, events_for
@@ -25,8 +26,7 @@ from derive.slow_imports import networkx
 Site = Variable | Named  # a node of the tree
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(Struct, frozen=True):
     graph: "networkx.Graph"  # each edge has the `variable` that its messages are about
     tables: dict[Site, ProbabilityTable | Potential]
     factors: dict[Site, Factor]  # a variable of a factor graph has no table, and a factor of ones
@@ -78,8 +78,7 @@ def _refuse_loops(graph: "networkx.Graph", shape: str) -> None:
         )
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(Struct, frozen=True):
     source: Site
     target: Site
     round: int

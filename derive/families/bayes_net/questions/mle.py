@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer
 from derive.errors import InputError, suggestion
@@ -55,6 +55,7 @@ from derive.models.maximum_likelihood import (
 from derive.models.model import Model
 from derive.models.sequences.chain import Chain
 from derive.notation.arranging import Monomial, arranged
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.em_steps import figure
 from derive.solvers.likelihoods import likelihood_asked
@@ -151,8 +152,7 @@ def _miscounted(found: Likelihood) -> Iterator[tuple[Mistake, Powers]]:
         yield from ((ONE_TABLE_ONLY, found.factored(powers)) for powers in by_table.values())
 
 
-@dataclass(frozen=True)
-class _Working:
+class _Working(Struct, frozen=True):
     found: Likelihood
 
     @property

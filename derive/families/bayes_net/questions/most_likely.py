@@ -1,9 +1,9 @@
 """The most probable assignment of some variables, with the others summed out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import MOST_TIES_LISTED
 from derive.errors import InputError
@@ -34,8 +34,7 @@ _MOST_WITH_ZEROS = 8  # a longer table leaves out the cases that cannot occur
 _SUBJECT = "the most probable assignment"
 
 
-@dataclass(frozen=True)
-class _Found:
+class _Found(Struct, frozen=True):
     steps: Sequence[Step]
     cases: Sequence[Assignment]
     ties: int

@@ -1,7 +1,6 @@
 """P(targets | evidence) in a network, by the method asked for or the one a teacher would pick."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from math import prod
 
@@ -28,6 +27,7 @@ from derive.families.bayes_net.questions.wrong_answers import wrong_probabilitie
 from derive.models.factors import WHOLE_NUMBERS, size_of
 from derive.models.model import Model
 from derive.models.networks.network import Network
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Lazy, Step, step
 from derive.solvers.posteriors import (
     answer_kind,

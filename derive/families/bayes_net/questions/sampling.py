@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+
+from msgspec import Struct
 
 from derive.answers.answer_values import Answer
 from derive.errors import InputError
@@ -30,6 +31,7 @@ from derive.models.sampling import (
     places_for,
     too_many_draws,
 )
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.queries import impossible, read_evidence
 from derive.solvers.questions import Item, Question
@@ -41,8 +43,7 @@ MOST_DRAWS_SHOWN = 60
 MOST_SAMPLES_LISTED = 20
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """Which samples are wanted."""
 
     network: Network

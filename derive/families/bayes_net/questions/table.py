@@ -1,13 +1,12 @@
 """table(M): write a variable's table, which the paper gives only in words or as data."""
 
-from dataclasses import replace
-
 from derive.errors import InputError
 from derive.exact.events import Variable, as_events, assignments
 from derive.families.bayes_net.questions.estimates import estimates
 from derive.models.model import Model
 from derive.models.networks.network import Network
 from derive.models.tables import ProbabilityTable
+from derive.records import replace
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.posteriors import MOST_RESULTS_SHOWN
 from derive.solvers.questions import Question

@@ -36,7 +36,7 @@ def wrong_probabilities(network: Network, query: Query) -> Iterator[WrongAnswer]
     if len(joint.relevant) > MOST_FACTORS_SHOWN or len(joint.free) > 3:
         return  # nobody works this by hand
     right = marginal(joint.factors(), joint.free)
-    if right.cells.size > MOST_RESULTS_SHOWN or not all(map(is_short, right.values())):
+    if len(right.cells) > MOST_RESULTS_SHOWN or not all(map(is_short, right.values())):
         return
     yield from _wrong_sums(joint, query)
     yield from wrong_normalisings(network, query, by_case(joint.free, right.values()))

@@ -1,7 +1,5 @@
 """Every other question about chains. Without a fixed size, just those about a few steps."""
 
-from dataclasses import replace
-
 from derive.errors import InputError
 from derive.exact.expressions import Equation, Link, Value, integer
 from derive.families.birth_death.model import WINDOW, BirthDeath
@@ -13,6 +11,7 @@ from derive.families.birth_death.questions import (  # noqa: F401  # these come 
 )
 from derive.families.birth_death.questions.arguments import as_plain_chain, state_in
 from derive.models.sequences.chain import Chain
+from derive.records import replace
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.queries import events_in
 from derive.solvers.questions import Question

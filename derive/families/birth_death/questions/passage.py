@@ -1,8 +1,7 @@
 """Where a question about reaching starts, and the states that it lies between."""
 
-from dataclasses import dataclass
-
 import sympy
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.expressions import Named
@@ -15,8 +14,7 @@ from derive.solvers.questions import Question
 from derive.solvers.registry import misshapen
 
 
-@dataclass(frozen=True)
-class FirstPassage:
+class FirstPassage(Struct, frozen=True):
     """A question's start, and what bounds the walk on either side of it."""
 
     model: BirthDeath

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import sympy
 
@@ -38,6 +37,7 @@ from derive.families.birth_death.walk import K
 from derive.mistakes.mistake import WrongAnswer
 from derive.mistakes.of_tables import COMPLEMENT
 from derive.notation.arranging import arranged
+from derive.records import replace
 from derive.solvers.derivation import Derivation, SolvedPart, Step, step
 from derive.solvers.earlier_answers import EarlierAnswers
 from derive.solvers.posteriors import is_short

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import sympy
 
@@ -45,6 +44,7 @@ from derive.families.birth_death.verifying import points_for
 from derive.families.birth_death.walk import K
 from derive.families.markov_chain.communicating_classes import classes
 from derive.mistakes.mistake import WrongAnswer
+from derive.records import replace
 from derive.solvers.derivation import Derivation, SolvedPart, Step, step
 from derive.solvers.earlier_answers import EarlierAnswers
 from derive.solvers.questions import Question

@@ -1,7 +1,6 @@
 """Expected utility, and the best action."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from derive.answers.answer_values import Answer
@@ -30,6 +29,7 @@ from derive.families.decision_network.questions.rollback import (
 )
 from derive.families.decision_network.questions.wrong_answers import wrong_values
 from derive.mistakes.mistake import WrongAnswer
+from derive.records import replace
 from derive.solvers.derivation import Derivation, SolvedPart, Step, step
 from derive.solvers.earlier_answers import EarlierAnswers
 from derive.solvers.posteriors import ByCase, answer_kind, overlaps, shaped

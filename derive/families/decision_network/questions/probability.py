@@ -1,8 +1,9 @@
 """P(…) for the chance variables: the beliefs that an expected utility is weighted with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import (
@@ -72,8 +73,7 @@ def probability(model: DecisionNetwork, question: Question, options: Options) ->
     return Derivation(ask, answer_kind(query), (first, last), labels=query.labels)
 
 
-@dataclass(frozen=True)
-class Belief:
+class Belief(Struct, frozen=True, dict=True):
     """P(targets | evidence, decisions), with only the decisions that bear on it."""
 
     model: DecisionNetwork

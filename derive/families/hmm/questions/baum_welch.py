@@ -1,7 +1,6 @@
 """em(1 | E1:3=U U N) and expected(transition | …): Baum-Welch, and its expected counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -39,6 +38,7 @@ from derive.mistakes.learning import FORWARD_ONLY, LAST_TIME_COUNTED
 from derive.mistakes.mistake import WrongAnswer
 from derive.models.em import natural_log
 from derive.models.sequences.chain import Hmm
+from derive.records import replace
 from derive.solvers.derivation import Derivation, NewTables, SolvedPart, Step, step
 from derive.solvers.earlier_answers import EarlierAnswers
 from derive.solvers.em_steps import (

@@ -4,7 +4,6 @@ Russell and Norvig (3rd ed.), §15.2.1.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import sympy
 
@@ -23,6 +22,7 @@ from derive.families.hmm.questions.forward_backward import (
 from derive.families.markov_chain.questions.timeline import Setting, Values
 from derive.models.sequences.chain import Hmm
 from derive.models.sequences.forward_backward import TrellisColumn
+from derive.records import replace
 from derive.solvers.derivation import Lazy, Step, step
 from derive.solvers.posteriors import ByCase, conclusion, is_printable
 

@@ -1,10 +1,11 @@
 """The forward and backward recursions, written out where they are short enough to read."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain as joined
 from itertools import pairwise
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.exact.events import as_events
 from derive.exact.expressions import Equation, Named, Node, Prob, State, add, equation, integer, mul
@@ -20,8 +21,7 @@ MOST_TERMS_SHOWN = 120
 Namer: TypeAlias = Callable[[int, str], Node]  # what the value at a time and a state is called
 
 
-@dataclass(frozen=True)
-class Sweep:
+class Sweep(Struct, frozen=True):
     """The last column of a recursion and, if it can be shown, the values in all of them."""
 
     last: TrellisColumn

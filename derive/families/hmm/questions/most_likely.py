@@ -1,7 +1,6 @@
 """map(…) and decode(…): the likeliest path of a chain or an HMM, with every tie."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -26,6 +25,7 @@ from derive.mistakes.mistake import WrongAnswer
 from derive.models.sequences.chain import Chain
 from derive.models.sequences.forward_backward import Trellis
 from derive.models.sequences.viterbi import Decoder
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.posteriors import best_answer, is_printable
 from derive.solvers.queries import read_query

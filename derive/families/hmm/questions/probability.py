@@ -1,7 +1,6 @@
 """P(targets | evidence) in a chain or an HMM, by the textbook's steps where it has their shape."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from derive.errors import InputError
@@ -38,6 +37,7 @@ from derive.models.factors import size_of
 from derive.models.networks.network import network_for
 from derive.models.sequences.chain import Chain
 from derive.models.sequences.forward_backward import MOST_CASES
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.posteriors import answer_kind, conclusion, is_printable
 from derive.solvers.queries import read_query

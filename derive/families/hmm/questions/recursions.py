@@ -1,7 +1,6 @@
 """forward(…), backward(…) and viterbi(…): one column of a recursion or several, unscaled."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from derive.answers.answer_values import Answer
@@ -30,6 +29,7 @@ from derive.mistakes.summing import SUM_FOR_MAXIMUM
 from derive.models.sequences.chain import Chain, Hmm
 from derive.models.sequences.forward_backward import backward_values, forward_values
 from derive.models.sequences.viterbi import Decoder, viterbi_values
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.posteriors import answer_kind, shaped
 from derive.solvers.questions import Question

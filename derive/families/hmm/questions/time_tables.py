@@ -4,7 +4,6 @@ forward(…), backward(…) and viterbi(…) end in the same table when they are
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
@@ -27,6 +26,7 @@ from derive.mistakes.learning import FORWARD_ONLY
 from derive.mistakes.mistake import Mistake, WrongAnswer
 from derive.models.sequences.chain import Chain, Hmm
 from derive.models.sequences.forward_backward import backward_values, forward_values
+from derive.records import replace
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.queries import read_query
 from derive.solvers.questions import Question

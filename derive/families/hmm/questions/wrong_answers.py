@@ -1,7 +1,6 @@
 """What the mistakes make of a probability in a chain or an HMM."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from derive.answers.answer_values import Answer
 from derive.exact.events import Assignment, Event
@@ -19,6 +18,7 @@ from derive.mistakes.conditioning import JOINT_AS_POSTERIOR
 from derive.mistakes.mistake import Mistake, WrongAnswer
 from derive.models.sequences.chain import Chain
 from derive.models.sequences.forward_backward import Trellis
+from derive.records import replace
 from derive.solvers.posteriors import shaped
 from derive.solvers.queries import Query
 

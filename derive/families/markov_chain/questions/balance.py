@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
@@ -13,6 +12,7 @@ from derive.families.markov_chain.long_run import is_balanced, neighbours, stati
 from derive.families.markov_chain.questions.communicating_classes import members
 from derive.families.markov_chain.questions.substitution import MOST_EQUATIONS_SHOWN, LinearSystem
 from derive.models.sequences.chain import Chain
+from derive.records import replace
 from derive.slow_imports import networkx
 from derive.solvers.derivation import Step, step
 from derive.solvers.posteriors import is_short

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import pairwise
 
 from derive.errors import InputError, suggestion
@@ -14,6 +13,7 @@ from derive.families.markov_chain.questions.arguments import CHAINS
 from derive.families.markov_chain.questions.ngrams import word_estimates
 from derive.models.sequences.chain import Chain, Hmm, distribution
 from derive.models.tallies import Smoothing, Tally
+from derive.records import replace
 from derive.solvers.derivation import Derivation, NewTables, step
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers, misshapen

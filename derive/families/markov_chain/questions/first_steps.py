@@ -1,7 +1,8 @@
 """The working of a first-step analysis: boundary values, and an equation for every other state."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from derive.exact.expressions import Equation, Named, State, Value, equation, result
 from derive.exact.values import Exact, exact_sum
@@ -26,14 +27,13 @@ def on_the_way(chain: Chain, stopped: Collection[str], start: str) -> list[str]:
     return sorted((state for state in chain.states if state in away), key=lambda s: -away[s])
 
 
-@dataclass(frozen=True)
-class FirstSteps:
+class FirstSteps(Struct, frozen=True):
     """The working for a value at each state, such as the chance h_s of reaching a target."""
 
     chain: Chain
     letter: str
     values: Mapping[str, Exact]
-    costs: Mapping[str, Exact] = field(default_factory=dict)  # what being in a state adds
+    costs: Mapping[str, Exact] = {}  # what being in a state adds
 
     def boundary(self, states: Iterable[str]) -> list[Equation]:
         return [equation(self._name(state), Value(self.values[state])) for state in states]

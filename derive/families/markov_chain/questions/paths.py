@@ -1,8 +1,7 @@
 """The probability of a whole path: one factor for each step, and one for each observation."""
 
-from dataclasses import dataclass
-
 import sympy
+from msgspec import Struct
 
 from derive.exact.events import Assignment, Event
 from derive.exact.expressions import Frac, Node, Prob, Value, integer, mul
@@ -14,15 +13,13 @@ from derive.models.sequences.chain import Chain
 MOST_FACTORS_SHOWN = 16
 
 
-@dataclass(frozen=True)
-class PathFactor:
+class PathFactor(Struct, frozen=True):
     term: Prob
     number: Node
     value: Exact
 
 
-@dataclass(frozen=True)
-class PathProduct:
+class PathProduct(Struct, frozen=True):
     """A path's factors up to its first zero. Later ones would condition on the impossible."""
 
     factors: list[PathFactor]

@@ -1,7 +1,8 @@
 """Linear equations as a person solves them: isolate an unknown, and substitute it into the next."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from derive.exact.expressions import Equation, Named, Node, State, Value, add, equation, mul
 from derive.exact.values import MOST_SYMBOLS_TIDIED, ONE, ZERO, Exact, tidy
@@ -14,8 +15,7 @@ CONSTANT = ""  # the key of a constant term; no state has this name
 Sum = Mapping[str, Exact]  # each state's coefficient
 
 
-@dataclass(frozen=True)
-class LinearSystem:
+class LinearSystem(Struct, frozen=True):
     letter: str
     rows: Mapping[str, Sum]  # each unknown equals its sum
     decimal: bool

@@ -1,9 +1,10 @@
 """A question about events in time: where its calculation starts, and how its events are written."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.exact.events import Assignment, Event, Outcome, Run, Variable, as_events
 from derive.exact.expressions import Prob, Value, equation
@@ -43,8 +44,7 @@ def in_runs(chain: Chain, events: Iterable[Event], brief: bool = False) -> tuple
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class TimedQuery(Query):
+class TimedQuery(Query, frozen=True, kw_only=True):
     chain: Chain
 
     def posterior(self, case: Assignment | None = None) -> Prob:
@@ -55,8 +55,7 @@ class TimedQuery(Query):
         return Prob(in_runs(self.chain, self.targets), in_runs(self.chain, self.evidence))
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True, dict=True):
     """A query about a chain, and the evidence that its calculation needs.
 
     A known state makes all earlier evidence irrelevant. So the work starts at the `origin`: the

@@ -1,7 +1,5 @@
 """Write the transition matrix or another of the tables, or draw the diagram."""
 
-from dataclasses import replace
-
 from derive.errors import InputError, suggestion
 from derive.exact.events import Event
 from derive.exact.expressions import Prob
@@ -12,6 +10,7 @@ from derive.families.markov_chain.questions.arguments import CHAINS, lone_argume
 from derive.families.markov_chain.questions.powers import ROWS, matrix_facts, nth_power
 from derive.mistakes.mistake import WrongAnswer
 from derive.models.sequences.chain import Chain, dense
+from derive.records import replace
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers

@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import sympy
+from msgspec import Struct
 from pydantic import TypeAdapter, ValidationError
 
 from derive.errors import InputError
@@ -43,8 +43,7 @@ _DOUBT = 1e-9
 _Logs: TypeAlias = "NDArray[numpy.float64]"  # a row per record, and a column per class
 
 
-@dataclass(frozen=True)
-class Measures:
+class Measures(Struct, frozen=True):
     """One class's. A measure with a total of zero is undefined."""
 
     label: str
@@ -130,16 +129,14 @@ def _measures(label: str, confusion: Mapping[str, Mapping[str, int]]) -> Measure
     return Measures(label, precision, recall, Tally(2 * hits, predicted + actual))
 
 
-@dataclass(frozen=True)
-class Predictions:
+class Predictions(Struct, frozen=True):
     labels: list[str]
     tied: int  # rows whose highest score several classes share
     all_zero: int  # rows for which every score is zero
     skipped: int  # cells that were missing, or held a value that training never saw
 
 
-@dataclass(frozen=True)
-class _Column:
+class _Column(Struct, frozen=True):
     values: Sequence[str | None]  # as a question would give them
     logs: _Logs
 

@@ -1,9 +1,10 @@
 """A classifier's fitted tables, and each class's likeliest words."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from derive.errors import InputError
 from derive.exact.events import Event, StateAlone, Variable, Word
@@ -50,8 +51,7 @@ DEFAULT_TOP = 10
 _Table: TypeAlias = dict[str, list[ScoreFactor]]
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Row(Struct, frozen=True):
     """One quantity in each class: its value, and the cell that shows where that comes from."""
 
     variable: Variable
@@ -60,8 +60,7 @@ class _Row:
     cells: list[Node]
 
 
-@dataclass(frozen=True)
-class Moments:
+class Moments(Struct, frozen=True):
     """One class's row in the working for a Gaussian feature."""
 
     variable: Variable

@@ -1,7 +1,6 @@
 """P(…) and map(…) in a classifier."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 
 from derive.answers.answer_values import MOST_TIES_LISTED, Answer
@@ -19,6 +18,7 @@ from derive.families.naive_bayes.questions.scoring import in_shorthand
 from derive.mistakes.conditioning import JOINT_AS_POSTERIOR, REVERSED_CONDITIONAL
 from derive.mistakes.mistake import WrongAnswer
 from derive.models.networks.network import network_for
+from derive.records import replace
 from derive.solvers.comparing import largest
 from derive.solvers.derivation import Derivation, Step, step
 from derive.solvers.em_steps import fits_page

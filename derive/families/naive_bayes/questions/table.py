@@ -1,13 +1,12 @@
 """table(outlook): write the table of a categorical feature, or of the class."""
 
-from dataclasses import replace
-
 from derive.errors import InputError
 from derive.families.bayes_net.questions.estimates import counted_table
 from derive.families.bayes_net.questions.table import owner_of_table, written
 from derive.families.naive_bayes.features import Categorical
 from derive.families.naive_bayes.model import NaiveBayes
 from derive.families.naive_bayes.questions.conventions import conventions_for
+from derive.records import replace
 from derive.solvers.derivation import Derivation, step
 from derive.solvers.questions import Question
 from derive.solvers.registry import Options, answers

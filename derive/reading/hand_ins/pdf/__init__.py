@@ -9,11 +9,11 @@ import os
 import pickle
 import subprocess
 import sys
-from dataclasses import replace
 
 from derive.errors import InputError
 from derive.reading.hand_ins.hand_in import HandIn
 from derive.reading.hand_ins.limits import MOST_SECONDS
+from derive.records import replace
 
 
 def read_pdf(content: bytes) -> HandIn:

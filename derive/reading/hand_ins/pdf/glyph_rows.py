@@ -5,11 +5,12 @@ Distances are in ems: multiples of the size of the type.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from derive.reading.hand_ins.characters import FUNCTIONS, as_mathematics, as_name
 from derive.reading.hand_ins.hand_in import DAMAGED, Box
+from derive.records import replace
 
 AXIS = 0.26  # the height of a minus sign and of a fraction's rule, over the baseline
 WORD_SPACE = 0.08  # a smaller gap in text is none

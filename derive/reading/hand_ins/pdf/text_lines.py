@@ -7,7 +7,6 @@ Markdown, since its authors type steps as plain text too.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 from math import inf
 
@@ -31,6 +30,7 @@ from derive.reading.hand_ins.pdf.glyph_rows import (
 )
 from derive.reading.hand_ins.pdf.ink import InkedPage
 from derive.reading.hand_ins.pdf.reading_order import Block, Row, blocks_of
+from derive.records import replace
 
 _EQUATION_NUMBER = re.compile(r"\((?!0\.\d+\))\d+(?:\.\d+)*[a-z]?\)")
 _PAGE_NUMBER = re.compile(r"(?i)(?:page|p\.)?[-–]?(\d+)(?:(?:of|/)\d+)?[-–]?")

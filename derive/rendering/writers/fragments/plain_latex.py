@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from textwrap import indent
 from typing import assert_never
@@ -11,6 +10,7 @@ from derive.notation.breaking import break_chains, break_inline
 from derive.notation.escaping import escape_latex
 from derive.notation.measure import Ruler
 from derive.notation.targets import to_latex
+from derive.records import replace
 from derive.rendering import blocks as b
 from derive.rendering.inlines import Inline, Line, LineBreak, Math, Text
 from derive.rendering.writers.fragments.tikz import write_tikz

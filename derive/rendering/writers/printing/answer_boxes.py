@@ -6,12 +6,12 @@ box that one paper has no use for.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 from math import ceil
 from typing import TypeAlias
 
 from derive.assignments.page_plan import FieldSize
+from derive.records import replace
 from derive.rendering import blocks as b
 from derive.rendering.inlines import Line, Text
 from derive.rendering.writers.printing import laid_out as p
@@ -190,7 +190,12 @@ class AnswerBoxLayout:
         return top + rows * (height + 6) - 6
 
 
-_KINDS = {b.Blank: "boxes", b.BlankTable: "table", b.OptionsBlock: "options", b.BlankArea: "area"}
+_KINDS: dict[type, str] = {
+    b.Blank: "boxes",
+    b.BlankTable: "table",
+    b.OptionsBlock: "options",
+    b.BlankArea: "area",
+}
 
 
 def _row_height(labels: Iterable[Line], reach: float) -> float:

@@ -1,8 +1,8 @@
 """Sets a figure or a table to the right of the text that it explains, where that saves room."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from derive.records import replace
 from derive.rendering import blocks as b
 from derive.rendering.writers.printing import laid_out as p
 from derive.rendering.writers.printing.galleries import lone_panel

@@ -1,8 +1,8 @@
 """Puts outlines and text at fixed places, measured from the top left corner with y downwards."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
+from derive.records import replace
 from derive.rendering.inlines import Line
 from derive.rendering.writers.printing import laid_out as p
 from derive.rendering.writers.printing.laid_out import BODY_SIZE

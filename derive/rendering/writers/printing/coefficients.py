@@ -1,10 +1,10 @@
 """Linear equations are set with small fractions, as on a blackboard, and take half the height."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from derive.notation import formulas as f
+from derive.records import replace
 
 _MOST_DIGITS = 3
 

@@ -5,11 +5,12 @@ them. That is what lets a scanner read every paper against one template.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import ceil
 
 from derive.assignments.page_plan import PagePlan, PartPlan, ProblemPlan
 from derive.assignments.scan_forms import PageCode, PartPlaces, ScanForm
+from derive.records import replace
 from derive.rendering import blocks as b
 from derive.rendering.inlines import Line, Text
 from derive.rendering.writers.printing import laid_out as p

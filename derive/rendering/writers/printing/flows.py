@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 from math import ceil
 from typing import assert_never
 
+from derive.records import replace
 from derive.rendering import blocks as b
 from derive.rendering.inlines import Line, Text
 from derive.rendering.writers.printing import laid_out as p

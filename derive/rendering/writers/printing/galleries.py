@@ -1,9 +1,9 @@
 """Packs tables and figures side by side."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
+from derive.records import replace
 from derive.rendering.blocks import Figure, Table
 from derive.rendering.inlines import Line, Text
 from derive.rendering.writers.printing.laid_out import (

@@ -5,12 +5,15 @@ Lengths are in points. Heights are estimates, good enough to tell what can share
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from derive.assignments.scan_forms import ScanForm
 from derive.notation.breaking import AlignedLine
 from derive.notation.formulas import Formula
+from derive.records import replace
 from derive.rendering.blocks import Document
 from derive.rendering.drawings import Drawing
 from derive.rendering.inlines import LineBreak, Text
@@ -30,8 +33,7 @@ MATH_INDENT = 16.0
 WHOLE_PARAGRAPH = 7 * LEADING * BODY_SIZE  # no shorter paragraph is split between pages
 
 
-@dataclass(frozen=True)
-class TextArea:
+class TextArea(Struct, frozen=True):
     """The width of the lines, and the height of a page's text."""
 
     width: float
@@ -44,15 +46,13 @@ class TextArea:
         return replace(self, width=self.width - by)
 
 
-@dataclass(frozen=True)
-class InlineMath:
+class InlineMath(Struct, frozen=True):
     formula: Formula
     display: bool = False
     scale: float = 1
 
 
-@dataclass(frozen=True)
-class Seam:
+class Seam(Struct, frozen=True):
     """A place inside a long word or formula where the line may break."""
 
     in_formula: bool = False
@@ -61,8 +61,7 @@ class Seam:
 Run: TypeAlias = Text | InlineMath | LineBreak | Seam
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(Struct, frozen=True):
     """A line of text with nothing unbreakable in it that is wider than its place."""
 
     runs: tuple[Run, ...] = ()
@@ -77,8 +76,7 @@ class Prose:
         return self.height > WHOLE_PARAGRAPH
 
 
-@dataclass(frozen=True)
-class Headline:
+class Headline(Struct, frozen=True):
     text: Prose
     level: int
     note: Prose
@@ -87,14 +85,12 @@ class Headline:
     starts_page: bool = False
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     text: Prose
     caption: bool = False
 
 
-@dataclass(frozen=True)
-class Prompt:
+class Prompt(Struct, frozen=True):
     """The first paragraph of a Hanging, with the label to its left and a note to its right."""
 
     label: Prose
@@ -105,8 +101,7 @@ class Prompt:
     width: float
 
 
-@dataclass(frozen=True)
-class Hanging:
+class Hanging(Struct, frozen=True):
     """A problem's part or a list's item."""
 
     indent: float
@@ -114,13 +109,11 @@ class Hanging:
     flow: Flow
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     lines: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Display:
+class Display(Struct, frozen=True):
     lines: tuple[AlignedLine, ...]
     numbers: tuple[int | None, ...]  # one for each line
     scale: float
@@ -129,23 +122,20 @@ class Display:
     used: float  # how much of the width its lines take
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     width: float  # without padding
     align: str
     wraps: bool
 
 
-@dataclass(frozen=True)
-class TableRow:
+class TableRow(Struct, frozen=True):
     cells: tuple[Prose, ...]
     height: float
     strut: float  # the height that a fraction in it needs, or 0 for plain text
     marked: bool
 
 
-@dataclass(frozen=True)
-class Tabular:
+class Tabular(Struct, frozen=True):
     columns: tuple[Column, ...]
     header: tuple[TableRow, ...]
     rows: tuple[TableRow, ...]
@@ -163,22 +153,19 @@ class Tabular:
         return sum(row.height for row in (*self.header, *self.rows, *self.footer)) + 4
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     drawing: Drawing
     alt: str
     scale: float
 
 
-@dataclass(frozen=True)
-class Illustration(Picture):
+class Illustration(Picture, frozen=True):
     """A picture that comes from an instructor's file."""
 
     file: str
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(Struct, frozen=True):
     """A table with its caption, or a picture, as one box."""
 
     body: Tabular | Picture
@@ -187,8 +174,7 @@ class Panel:
     height: float
 
 
-@dataclass(frozen=True)
-class Shelf:
+class Shelf(Struct, frozen=True):
     """One row of panels, or a picture with several rows beside it. It stays on one page."""
 
     picture: Panel | None
@@ -196,8 +182,7 @@ class Shelf:
     rows_width: float
 
 
-@dataclass(frozen=True)
-class Beside:
+class Beside(Struct, frozen=True):
     """Text, with a picture or a table to its right. It stays on one page."""
 
     flow: Flow
@@ -205,23 +190,20 @@ class Beside:
     panel: Panel
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     flow: Flow
     long: bool  # it may cross pages, so it has rules above and below but no sides
     snug: float = 0  # its width, where that is less than the line's
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(Struct, frozen=True):
     centimetres: float
 
 
 Alignment: TypeAlias = Literal["left", "centre", "right"]
 
 
-@dataclass(frozen=True)
-class CanvasBox:
+class CanvasBox(Struct, frozen=True):
     """A place on a canvas. Its top left corner is `x` across and `y` down from the canvas's."""
 
     x: float
@@ -230,14 +212,12 @@ class CanvasBox:
     height: float
 
 
-@dataclass(frozen=True)
-class CanvasOutline(CanvasBox):
+class CanvasOutline(CanvasBox, frozen=True):
     is_round: bool
     shaded: bool
 
 
-@dataclass(frozen=True)
-class CanvasLabel(CanvasBox):
+class CanvasLabel(CanvasBox, frozen=True):
     """One line, halfway up its box. The engine shrinks it if it is too wide."""
 
     text: Prose
@@ -245,16 +225,14 @@ class CanvasLabel(CanvasBox):
     size: float
 
 
-@dataclass(frozen=True)
-class CanvasText(CanvasBox):
+class CanvasText(CanvasBox, frozen=True):
     """Blocks from the top of the box. The engine shrinks them if they are too tall."""
 
     flow: Flow
     strut: bool  # the first line is of full height whatever its letters, to line up with a mark
 
 
-@dataclass(frozen=True)
-class CanvasCode:
+class CanvasCode(Struct, frozen=True):
     """A square code of dark and light modules."""
 
     x: float
@@ -263,8 +241,7 @@ class CanvasCode:
     runs: tuple[tuple[int, int, int], ...]  # of dark modules: the row, the start and the end
 
 
-@dataclass(frozen=True)
-class Canvas:
+class Canvas(Struct, frozen=True):
     """Things at fixed places: the boxes of one answer, or a whole page of an exam."""
 
     width: float
@@ -289,8 +266,7 @@ class Placed:
     reserve: bool = False  # `head` ends inside a long table, which LaTeX cannot keep with anything
 
 
-@dataclass(frozen=True)
-class Flow:
+class Flow(Struct, frozen=True):
     blocks: tuple[Placed, ...]
 
     @property
@@ -298,8 +274,7 @@ class Flow:
         return sum(block.height for block in self.blocks)
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     """A whole document, ready for either engine's page template."""
 
     document: Document

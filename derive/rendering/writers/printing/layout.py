@@ -1,9 +1,8 @@
 """A whole document, laid out for its paper."""
 
-from dataclasses import replace
-
 from derive.assignments.page_plan import PagePlan
 from derive.assignments.scan_forms import PAPER_SIZES
+from derive.records import replace
 from derive.rendering import blocks as b
 from derive.rendering.inlines import Line, Text
 from derive.rendering.writers.printing import laid_out as p

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from math import ceil
 
 from derive.notation import measure
 from derive.notation.breaking import break_inline
 from derive.notation.formulas import Fenced, Formula, Fraction, Row, Words
+from derive.records import replace
 from derive.rendering.inlines import Line, LineBreak, Math, Text
 from derive.rendering.writers.printing.laid_out import (
     BODY_SIZE,

@@ -9,6 +9,7 @@ from typing import ClassVar
 import jinja2
 
 from derive.notation.formulas import Formula
+from derive.records import fields_of
 from derive.rendering.drawings import Label
 from derive.rendering.templating import Theme, loader, template_errors
 from derive.rendering.writers.printing import laid_out
@@ -110,10 +111,10 @@ class PrintWriter(ABC):
 
     def page(self, page: Page, **values: object) -> str:
         with template_errors(self.theme):
-            return self.render("exam" if page.sheets else "page", **vars(page) | values) + "\n"
+            return self.render("exam" if page.sheets else "page", **fields_of(page) | values) + "\n"
 
     def _item(self, item: Item | Panel | Picture, *, keep: bool) -> str:
-        write = partial(self.render, _kind(item), **vars(item), keep=keep)
+        write = partial(self.render, _kind(item), **fields_of(item), keep=keep)
         return self._shelves.get(item, keep, write) if isinstance(item, laid_out.Shelf) else write()
 
     def _nested(self, value: object, depth: int = 1) -> Markup:
