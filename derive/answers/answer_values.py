@@ -80,10 +80,11 @@ def digits_within(tolerance: Exact) -> int:
 
 def within(value: Exact, right: Exact, tolerance: Exact) -> bool:
     """Whether a value is right, to a relative tolerance if both are numbers."""
+    if all(isinstance(each, sympy.Rational) for each in (value, right, tolerance)):
+        gap = abs(value.p * right.q - right.p * value.q)  # both sides times the denominators
+        return bool(gap * tolerance.q <= tolerance.p * abs(right.p) * value.q)
     if all(side.is_number and side.is_finite for side in (value, right)):
-        gap, size = abs(value - right), abs(right)
-        if not (gap.is_Rational and size.is_Rational):
-            gap, size = gap.evalf(30, chop=False), size.evalf(30)
+        gap, size = abs(value - right).evalf(30, chop=False), abs(right).evalf(30)
         if gap.is_comparable:  # as it is, unless the two cancel
             return bool(gap <= tolerance * size)
     return equal(value, right)

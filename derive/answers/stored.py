@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 import sympy
@@ -49,12 +49,14 @@ def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
+@lru_cache(maxsize=4096)
 def stored_value(text: str) -> Exact:
     if ratio := _RATIO.fullmatch(text):  # far quicker, and nearly every value is one
         return sympy.Rational(int(Decimal(ratio[1])), int(Decimal(ratio[2] or 1)))
     return parse_exact(text)
 
 
+@lru_cache(maxsize=4096)
 def as_decimal(text: str, digits: int = 4) -> str:
     """A stored value to some significant digits; a formula stays as it is."""
     value = stored_value(text)

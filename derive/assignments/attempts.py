@@ -41,6 +41,7 @@ from derive.solvers.derivation import Derivation
 from derive.solvers.questions import parse_question
 from derive.solvers.registry import SeedUse, question_type
 
+_USUAL_TOLERANCE = float(TOLERANCE)
 _MATH_SIGNS = ("$", r"\(", r"\[", "math(")
 _ROUNDING = re.compile(
     r"(?i)\b(decimal (place|digit|point)s?|decimals|significant (digit|figure)s?|sig\.? ?figs?"
@@ -292,7 +293,7 @@ def _with_own_answer(record: KeyPart, part: Part, scope: PlaceholderScope) -> Ke
 
 def _tolerance(part: Part, recipe: Recipe) -> float:
     stated = (part.tolerance, recipe.section.tolerance)
-    return next((tolerance for tolerance in stated if tolerance is not None), float(TOLERANCE))
+    return next((tolerance for tolerance in stated if tolerance is not None), _USUAL_TOLERANCE)
 
 
 def _follows_through(part: Part, recipe: Recipe) -> bool:

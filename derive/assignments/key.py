@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, cast
@@ -52,6 +52,11 @@ LARGEST_KEY = 500_000_000
 ModelSource: TypeAlias = Model | Callable[[], Model | None] | None
 
 
+@lru_cache(maxsize=256)
+def _as_fraction(number: float) -> Fraction:
+    return Fraction(str(number))
+
+
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
@@ -64,11 +69,16 @@ class _Extended(_Record):
 
     @model_serializer(mode="wrap")
     def _without_unset(self, dump: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
-        data, values, fields = dump(self), vars(self), self.__pydantic_fields__
-        for name in self.added:
-            if values[name] == fields[name].default:
+        data, values = dump(self), vars(self)
+        for name, default in self._added_defaults():
+            if values[name] == default:
                 data.pop(name, None)
         return data
+
+    @classmethod
+    @cache
+    def _added_defaults(cls) -> list[tuple[str, object]]:
+        return [(name, cls.model_fields[name].default) for name in cls.added]
 
 
 class PartOptions(_Extended):
@@ -151,11 +161,11 @@ class KeyPart(_Extended):
 
     @property
     def worth(self) -> Fraction:
-        return Fraction(str(self.points))
+        return _as_fraction(self.points)
 
     @property
     def exact_tolerance(self) -> Exact:
-        return sympy.Rational(Fraction(str(self.tolerance)))
+        return sympy.Rational(*_as_fraction(self.tolerance).as_integer_ratio())
 
     @property
     def solvers_answer(self) -> JsonValue:

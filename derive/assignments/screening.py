@@ -40,11 +40,12 @@ def _written(derivation: Derivation) -> Iterator[Value | Prob]:
     pending = list[object](derivation.steps)
     while pending:
         item = pending.pop()
-        if isinstance(item, Value | Prob):
-            yield item
-        elif isinstance(item, list | tuple):
+        if isinstance(item, (list, tuple)):
             pending += item
         elif type(item).__module__ == Value.__module__:
-            pending += fields_of(item).values()
-        elif isinstance(item, Step | dict):
+            if isinstance(item, (Value, Prob)):
+                yield item
+            else:
+                pending += fields_of(item).values()
+        elif isinstance(item, (dict, Step)):
             pending += (item.facts if isinstance(item, Step) else item).values()

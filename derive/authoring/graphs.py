@@ -101,6 +101,7 @@ def draw_statements(
 
     `width` is the size of the second set. No edge joins the two, which would settle them all.
     """
+    parents = {name: [*graph.pred[name]] for name in graph}
     for _ in range(_TRIES):
         first, *others = chance.shuffled(list(graph))
         second, rest = sorted(others[:width]), others[width:]
@@ -109,7 +110,7 @@ def draw_statements(
         start = chance.integer(0, 1)
         evidence = [sorted(rest[: start + count]) for count in range(len(verdicts))]
         if start + len(verdicts) <= len(rest) + 1 and all(
-            bool(active_path(graph.pred, [first], second, given)) != verdict
+            bool(active_path(parents, [first], second, given)) != verdict
             for given, verdict in zip(evidence, verdicts, strict=True)
         ):
             pair = f"{first}; {', '.join(second)}"

@@ -12,6 +12,7 @@ from derive.authoring.stories import stories
 from derive.exact.chance import Chance
 from derive.exact.events import Variable
 from derive.models.elimination import choose_order, plan
+from derive.models.networks.separation import active_path
 from derive.reading.schemas import Section
 from derive.slow_imports import networkx
 
@@ -188,7 +189,7 @@ def inferences(scene: Scene, observed: int, hidden: int) -> tuple[Inference, ...
             relevant = asked.union(*(_ancestors(scene, name) for name in asked))
             unseen = [name for name in scene.names if name in relevant - asked]
             if len(unseen) == hidden and all(
-                not networkx.is_d_separator(scene.graph, target, name, set(given) - {name})
+                active_path(scene.parents, [target], [name], set(given) - {name})
                 for name in (*given, *unseen)
             ):
                 found.append(_inference(scene, target, given, unseen))

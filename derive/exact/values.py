@@ -38,15 +38,20 @@ class _PlainPrinter(StrPrinter):  # type: ignore[misc]
         return f"Product({self._print(product.function)}, {self._print(product.limits[0])})"
 
     def _print_Integer(self, number: Exact) -> str:
-        return integer_text(number.p)
+        return _ratio_text(number)
 
-    def _print_Rational(self, number: Exact) -> str:
-        return f"{integer_text(number.p)}/{integer_text(number.q)}"
+    _print_Rational = _print_Integer
 
 
 def exact_text(value: Exact) -> str:
     """SymPy's plain syntax, which `parse_exact` reads back."""
+    if isinstance(value, sympy.Rational):  # far quicker, and nearly every value is one
+        return _ratio_text(value)
     return str(_PlainPrinter().doprint(value))
+
+
+def _ratio_text(number: Exact) -> str:
+    return integer_text(number.p) + (f"/{integer_text(number.q)}" if number.q != 1 else "")
 
 
 def exact_sum(values: Iterable[Exact]) -> Exact:

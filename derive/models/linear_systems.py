@@ -1,6 +1,7 @@
 """Exact solutions of linear equations, whose coefficients may hold symbols."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
@@ -14,6 +15,11 @@ MOST_SYMBOLIC_SIZE = 120  # unknowns, times symbols
 
 def solved(rows: Sequence[Sequence[Exact]]) -> list[Exact]:
     """The one solution of a square system; each row ends with its right side."""
+    return list(_solved(tuple(map(tuple, rows))))
+
+
+@lru_cache(maxsize=16)  # several parts of a problem need one stationary distribution
+def _solved(rows: tuple[tuple[Exact, ...], ...]) -> list[Exact]:
     count = len(rows)
     symbols = len({s for row in rows for entry in row for s in entry.free_symbols})
     if symbols > MOST_SYMBOLS or symbols * count > MOST_SYMBOLIC_SIZE:

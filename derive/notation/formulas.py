@@ -1,4 +1,7 @@
-"""Mathematics as it is laid out, with no meaning attached. Each target prints these few shapes."""
+"""Mathematics as it is laid out, with no meaning attached. Each target prints these few shapes.
+
+A class's papers share most of their formulas, so sizes and markup are cached by the formula.
+"""
 
 from __future__ import annotations
 
@@ -52,32 +55,32 @@ class Gap(Struct, frozen=True):
     product: bool = False
 
 
-class Row(Struct, frozen=True):
+class Row(Struct, frozen=True, cache_hash=True):
     items: tuple[Formula, ...]
 
 
-class Fraction(Struct, frozen=True):
+class Fraction(Struct, frozen=True, cache_hash=True):
     numerator: Formula
     denominator: Formula
     small: bool = False  # as in a line of text, even in a display
 
 
-class Root(Struct, frozen=True):
+class Root(Struct, frozen=True, cache_hash=True):
     body: Formula
 
 
-class Scripts(Struct, frozen=True):
+class Scripts(Struct, frozen=True, cache_hash=True):
     base: Formula
     below: Formula | None = None
     above: Formula | None = None
 
 
-class Accent(Struct, frozen=True):
+class Accent(Struct, frozen=True, cache_hash=True):
     mark: Literal["bar", "hat", "tilde", "vec", "dot"]
     body: Formula
 
 
-class Captioned(Struct, frozen=True):
+class Captioned(Struct, frozen=True, cache_hash=True):
     """A body with something small right over or under it, and perhaps a brace between them."""
 
     body: Formula
@@ -86,7 +89,7 @@ class Captioned(Struct, frozen=True):
     has_brace: bool = False
 
 
-class Fenced(Struct, frozen=True):
+class Fenced(Struct, frozen=True, cache_hash=True):
     """Brackets that grow with their body. Either may be empty."""
 
     opening: str
@@ -94,7 +97,7 @@ class Fenced(Struct, frozen=True):
     closing: str
 
 
-class MathGrid(Struct, frozen=True):
+class MathGrid(Struct, frozen=True, cache_hash=True):
     rows: tuple[tuple[Formula, ...], ...]
     is_binomial: bool = False  # in round brackets, it is then no column vector
 

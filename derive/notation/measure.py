@@ -78,109 +78,101 @@ def height(formula: f.Formula, display: bool = True) -> float:
 
 
 class Ruler:
-    """Measures each part once, however often it is asked."""
+    """Measures formulas as they are set in a display, or in a line of text."""
 
     def __init__(self, display: bool = True) -> None:
         self._style = _DISPLAY if display else _TEXT_STYLE
-        # By identity, since hashing a formula costs as much as measuring it.
-        self._known: dict[tuple[int, int], tuple[f.Formula, Extent]] = {}
 
     def width(self, formula: f.Formula) -> float:
-        return self._box(formula, self._style).width
+        return _box(formula, self._style).width
 
     def box(self, formula: f.Formula) -> Extent:
-        return self._box(formula, self._style)
+        return _box(formula, self._style)
 
-    def _box(self, formula: f.Formula, style: int) -> Extent:
-        if isinstance(formula, f.Operator):
-            return _operator(formula.text, formula.role, style)
-        if isinstance(formula, f.Letters):
+
+@lru_cache(maxsize=16384)
+def _box(formula: f.Formula, style: int) -> Extent:
+    match formula:
+        case f.Row():
+            boxes = [_box(item, style) for item in formula.items] or [Extent(0, 0, 0)]
+            widths, above, below = zip(*boxes, strict=True)
+            return Extent(sum(widths), max(above), max(below))
+        case f.Operator():
+            return _operator(formula, style)
+        case f.Letters():
             return _letters(formula.text, formula.face, style)
-        key = (id(formula), style)
-        if (known := self._known.get(key)) is None:
-            known = self._known[key] = (formula, self._measure(formula, style))
-        return known[1]
-
-    def _measure(self, formula: f.Formula, style: int) -> Extent:
-        assert not isinstance(formula, (f.Operator, f.Letters))
-        match formula:
-            case f.Row():
-                boxes = [self._box(item, style) for item in formula.items] or [Extent(0, 0, 0)]
-                widths, above, below = zip(*boxes, strict=True)
-                return Extent(sum(widths), max(above), max(below))
-            case f.Numeral(text):
-                return _type(0.505 * len(text) - 0.22 * text.count("."), style, below=0.03)
-            case f.Words(text):
-                return _type(_text_width(text), style)
-            case f.Gap(ems):
-                return Extent(max(ems, 0), 0, 0)
-            case f.Fraction():
-                return self._fraction(formula, style)
-            case f.Root(body):
-                box = self._box(body, style)
-                return Extent(box.width + 1.06, box.above + 0.4, box.below + 0.2)
-            case f.Scripts():
-                return self._scripts(formula, style)
-            case f.Accent(_, body):
-                box = self._box(body, style)
-                return Extent(box.width + 0.1, box.above + 0.3, box.below)
-            case f.Captioned():
-                return self._captioned(formula, style)
-            case f.Fenced(opening, body):
-                return _fenced(self._box(body, style), f.is_tall(body), opening == "(", style)
-            case f.MathGrid():
-                return self._grid(formula, max(style, _TEXT_STYLE))
-        assert_never(formula)
-
-    def _fraction(self, fraction: f.Fraction, style: int) -> Extent:
-        style = max(style, _DISPLAY + fraction.small)
-        inner = min(style + 1, _TINY)
-        top, bottom = self._box(fraction.numerator, inner), self._box(fraction.denominator, inner)
-        shift, clearance = (0.7, 0.16) if style == _DISPLAY else (0.42, 0.08)
-        return Extent(
-            max(top.width, bottom.width) + 0.26,
-            top.above + max(shift, _AXIS + clearance + top.below),
-            bottom.below + max(shift, bottom.above + clearance - _AXIS),
-        )
-
-    def _scripts(self, scripts: f.Scripts, style: int) -> Extent:
-        base, inner = self._box(scripts.base, style), _SCRIPT if style < _SCRIPT else _TINY
-        low, high = (self._box(s or f.Row(()), inner) for s in (scripts.below, scripts.above))
-        widest = max(low.width, high.width)
-        if (
-            style == _DISPLAY
-            and isinstance(scripts.base, f.Operator)
-            and takes_limits(scripts.base)
-        ):
-            above = base.above + (high.height + 0.3 if scripts.above else 0)
-            below = base.below + (low.height + 0.3 if scripts.below else 0)
-            return Extent(max(base.width, widest + 0.34), above, below)
-        above = max(0.45, base.above - 0.25, high.below + 0.15) + high.above if scripts.above else 0
-        below = max(0.28, base.below + 0.05, low.above - 0.3) + low.below if scripts.below else 0
-        return Extent(base.width + widest + 0.06, max(base.above, above), max(base.below, below))
-
-    def _captioned(self, captioned: f.Captioned, style: int) -> Extent:
-        has_brace = captioned.has_brace  # TeX sets what a brace holds as a display
-        body = self._box(captioned.body, _DISPLAY if has_brace else style)
-        caption = self._box(captioned.caption, _SCRIPT if style < _SCRIPT else _TINY)
-        across = max(body.width, caption.width + 0.6, 2.2 * has_brace) + 0.1
-        added = caption.height + 0.3 + 0.7 * has_brace
-        above, below = (added, 0.0) if captioned.is_above else (0.0, added)
-        return Extent(across, body.above + above, body.below + below)
-
-    def _grid(self, grid: f.MathGrid, style: int) -> Extent:
-        columns: dict[int, float] = {}
-        total = 0.0
-        for cells in grid.rows:
-            boxes = [self._box(cell, style) for cell in cells]
-            total += max([0.9, *(box.height for box in boxes)]) + 0.5
-            for place, box in enumerate(boxes):
-                columns[place] = max(columns.get(place, 0), box.width)
-        across = sum(columns.values()) + max(len(columns) - 1, 0)
-        return Extent(across, total / 2 + _AXIS, total / 2 - _AXIS)
+        case f.Numeral(text):
+            return _type(0.505 * len(text) - 0.22 * text.count("."), style, below=0.03)
+        case f.Words(text):
+            return _type(_text_width(text), style)
+        case f.Gap(ems):
+            return Extent(max(ems, 0), 0, 0)
+        case f.Fraction():
+            return _fraction(formula, style)
+        case f.Root(body):
+            box = _box(body, style)
+            return Extent(box.width + 1.06, box.above + 0.4, box.below + 0.2)
+        case f.Scripts():
+            return _scripts(formula, style)
+        case f.Accent(_, body):
+            box = _box(body, style)
+            return Extent(box.width + 0.1, box.above + 0.3, box.below)
+        case f.Captioned():
+            return _captioned(formula, style)
+        case f.Fenced(opening, body):
+            return _fenced(_box(body, style), f.is_tall(body), opening == "(", style)
+        case f.MathGrid():
+            return _grid(formula, max(style, _TEXT_STYLE))
+    assert_never(formula)
 
 
-@lru_cache(maxsize=4096)
+def _fraction(fraction: f.Fraction, style: int) -> Extent:
+    style = max(style, _DISPLAY + fraction.small)
+    inner = min(style + 1, _TINY)
+    top, bottom = _box(fraction.numerator, inner), _box(fraction.denominator, inner)
+    shift, clearance = (0.7, 0.16) if style == _DISPLAY else (0.42, 0.08)
+    return Extent(
+        max(top.width, bottom.width) + 0.26,
+        top.above + max(shift, _AXIS + clearance + top.below),
+        bottom.below + max(shift, bottom.above + clearance - _AXIS),
+    )
+
+
+def _scripts(scripts: f.Scripts, style: int) -> Extent:
+    base, inner = _box(scripts.base, style), _SCRIPT if style < _SCRIPT else _TINY
+    low, high = (_box(s or f.Row(()), inner) for s in (scripts.below, scripts.above))
+    widest = max(low.width, high.width)
+    if style == _DISPLAY and isinstance(scripts.base, f.Operator) and takes_limits(scripts.base):
+        above = base.above + (high.height + 0.3 if scripts.above else 0)
+        below = base.below + (low.height + 0.3 if scripts.below else 0)
+        return Extent(max(base.width, widest + 0.34), above, below)
+    above = max(0.45, base.above - 0.25, high.below + 0.15) + high.above if scripts.above else 0
+    below = max(0.28, base.below + 0.05, low.above - 0.3) + low.below if scripts.below else 0
+    return Extent(base.width + widest + 0.06, max(base.above, above), max(base.below, below))
+
+
+def _captioned(captioned: f.Captioned, style: int) -> Extent:
+    has_brace = captioned.has_brace  # TeX sets what a brace holds as a display
+    body = _box(captioned.body, _DISPLAY if has_brace else style)
+    caption = _box(captioned.caption, _SCRIPT if style < _SCRIPT else _TINY)
+    across = max(body.width, caption.width + 0.6, 2.2 * has_brace) + 0.1
+    added = caption.height + 0.3 + 0.7 * has_brace
+    above, below = (added, 0.0) if captioned.is_above else (0.0, added)
+    return Extent(across, body.above + above, body.below + below)
+
+
+def _grid(grid: f.MathGrid, style: int) -> Extent:
+    columns: dict[int, float] = {}
+    total = 0.0
+    for cells in grid.rows:
+        boxes = [_box(cell, style) for cell in cells]
+        total += max([0.9, *(box.height for box in boxes)]) + 0.5
+        for place, box in enumerate(boxes):
+            columns[place] = max(columns.get(place, 0), box.width)
+    across = sum(columns.values()) + max(len(columns) - 1, 0)
+    return Extent(across, total / 2 + _AXIS, total / 2 - _AXIS)
+
+
 def _type(ems: float, style: int, below: float = 0.25) -> Extent:
     scale = _HEIGHT_SCALE[style]
     return Extent(ems * _WIDTH_SCALE[style], 0.75 * scale, below * scale)
@@ -193,7 +185,6 @@ def _text_width(text: str, in_math: bool = False) -> float:
     return sum(table.get(c) or _TEXT.get(c, _UNLISTED) for c in bare)
 
 
-@lru_cache(maxsize=4096)
 def _letters(text: str, face: f.Face, style: int) -> Extent:
     if face == "upright":
         return _type(_text_width(text) + 0.03, style)
@@ -201,9 +192,7 @@ def _letters(text: str, face: f.Face, style: int) -> Extent:
     return _type(ems if face == "italic" else 1.2 * ems, style)
 
 
-@lru_cache(maxsize=1024)
-def _operator(text: str, role: f.Role, style: int) -> Extent:
-    operator = f.Operator(text, role)
+def _operator(operator: f.Operator, style: int) -> Extent:
     if operator.role == "large":
         return (
             Extent(

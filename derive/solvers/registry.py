@@ -189,11 +189,13 @@ def _offered(kind: str, name: str) -> dict[str, QuestionType]:
     That keeps start-up short. A module whose own name holds the question's is tried first.
     """
     offered, stem = _QUESTION_TYPES.setdefault(kind, {}), _MODULE_STEMS.get(name, name)
+    if name in offered:
+        return offered
     for module in sorted(_modules(kind), key=lambda module: stem not in module.rpartition(".")[2]):
-        if name in offered:
-            break
         import_module(module)
-    return offered if name in offered else questions_about(kind)
+        if name in offered:
+            return offered
+    return questions_about(kind)
 
 
 def question_type(model: Model, question: Question) -> QuestionType:

@@ -6,6 +6,7 @@ Follow-through works these lines again with a student's values, and a marking sc
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from typing import cast, get_args
 
 import sympy
 from msgspec import Struct
@@ -33,6 +34,7 @@ from derive.solvers.derivation import Derivation, Step
 
 ValuePath = tuple[str | int, ...]  # the keys that lead to one value of an answer
 
+_NODES = frozenset(get_args(Node))  # a set is searched far quicker than `isinstance` tries them
 _ROUNDING = 6e-4  # relative; a line shows four significant digits
 
 
@@ -116,11 +118,11 @@ def free_events(name: Node) -> list[Event]:
 
 
 def nodes_in(fact: object) -> Iterator[Node]:
-    if isinstance(fact, list | tuple | dict):
+    if isinstance(fact, (list, tuple, dict)):
         for item in fact.values() if isinstance(fact, dict) else fact:
             yield from nodes_in(item)
-    elif isinstance(fact, Node):
-        yield fact
+    elif not _NODES.isdisjoint(type(fact).__mro__):
+        yield cast(Node, fact)
 
 
 def equations_in(fact: object) -> Iterator[Equation]:

@@ -14,7 +14,7 @@
 <% for each in labels %>
   at(<< each.x >>, << each.y >>, box(width: << each.width >>pt, height: << each.height >>pt, align(<< ("center" if each.align == "centre" else each.align) | markup >> + horizon, text(<< each.size >>pt, fit-to(<< each.width - 0.5 >>pt, << 1.03 * each.text.width >>pt)[<< each.text >>]))))
 <% endfor %>
-<% if texts %>
+<% if texts | rejectattr("surely_fits") | list %>
   // Text that is taller than its place shrinks.
   let fitted(width, height, body) = context {
     let whole = block(width: width, body)
@@ -23,7 +23,7 @@
   }
 <% endif %>
 <% for each in texts %>
-  at(<< each.x >>, << each.y + (1 if each.strut else 0) >>, fitted(<< each.width >>pt, << each.height >>pt)[
+  at(<< each.x >>, << each.y + (1 if each.strut else 0) >>, <% if each.surely_fits %>block(width: << each.width >>pt)<% else %>fitted(<< each.width >>pt, << each.height >>pt)<% endif %>[
     << each.flow | nested(2) >>
   ])
 <% endfor %>

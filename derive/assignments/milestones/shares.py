@@ -12,13 +12,24 @@ from derive.assignments.grading.record import Milestone
 from derive.assignments.key import KeyLandmark, KeyPart
 from derive.errors import InputError
 from derive.exact.values import Exact, exact_text, rounded, terminating
-from derive.notation.formulas import Formula, Words, row
+from derive.notation.formulas import (
+    EQUALS,
+    NEGATIVE,
+    TIMES,
+    Formula,
+    Numeral,
+    Operator,
+    Scripts,
+    Words,
+    row,
+)
 from derive.notation.targets.unicode import to_unicode
 from derive.typed_math.display.instructor_math import read_typed_math
 
 _QUARTER, _HALF = Fraction(1, 4), Fraction(1, 2)
 _LARGEST_DENOMINATOR = 999  # of a fraction that a marker would recognise
 _STORED_DIGITS = 8
+_ROUGHLY, _SLASH = Operator("≈", "relation"), Operator("/", "ordinary")
 
 
 class Share(Struct, frozen=True):
@@ -63,13 +74,17 @@ def formula_of(landmark: KeyLandmark) -> Formula:
     value = stored_value(landmark.value)
     is_fraction = "/" in landmark.value and terminating(value) is None
     decimal = as_decimal(landmark.value, 3 if is_fraction else 4)
-    sign = "=" if stored_value(decimal) == value and not landmark.rounded else r"\approx"
-    return row(name, _read(f"={landmark.value}" * is_fraction + f"{sign} {_in_latex(decimal)}"))
+    sign = EQUALS if stored_value(decimal) == value and not landmark.rounded else _ROUGHLY
+    top, _, bottom = landmark.value.partition("/")
+    fraction = (EQUALS, *_number(top), _SLASH, Numeral(bottom)) if is_fraction else ()
+    return row(name, row(*fraction, sign, *_number(decimal)))
 
 
-def _in_latex(decimal: str) -> str:
-    digits, _, power = decimal.lower().partition("e")
-    return digits + rf"\times 10^{{{int(power)}}}" if power else digits
+def _number(text: str) -> tuple[Formula, ...]:
+    """Such as -1.2e-7."""
+    digits, _, power = text.partition("e")
+    times = (TIMES, Scripts(Numeral("10"), above=row(*_number(str(int(power)))))) if power else ()
+    return (*[NEGATIVE] * digits.startswith("-"), Numeral(digits.removeprefix("-")), *times)
 
 
 @lru_cache(maxsize=4096)  # a class shares most of its names

@@ -39,13 +39,20 @@ def active_path(
     return path[::-1]
 
 
+def reachable(
+    parents: _Parents[_Node], sources: Iterable[_Node], observed: Collection[_Node]
+) -> set[_Node]:
+    """The nodes at which an active path from a source ends, observed ones too."""
+    visits = _search(parents, sources, set(observed), _with_ancestors(parents, observed))
+    return {node for node, _ in visits}
+
+
 def minimal_parents(graph: "networkx.DiGraph", order: Sequence[_Node]) -> dict[_Node, list[_Node]]:
     """For each node, the earlier ones from which the other earlier ones do not separate it."""
     parents = {}
     for index, node in enumerate(order):
         earlier = order[:index]
-        visits = _search(graph.pred, [node], set(earlier), _with_ancestors(graph.pred, earlier))
-        reached = {visited for visited, _ in visits}
+        reached = reachable(graph.pred, [node], earlier)
         parents[node] = [other for other in earlier if other in reached]
     return parents
 

@@ -30,6 +30,7 @@ _SPACED = ("relation", "binary")
 _NO_OPERAND = (*_SPACED, "punctuation", "opening", "large", "function")
 
 
+@lru_cache(maxsize=8192)
 def to_latex(formula: f.Formula) -> str:
     match formula:
         case f.Operator():
@@ -62,7 +63,6 @@ def to_latex(formula: f.Formula) -> str:
     assert_never(formula)
 
 
-@lru_cache(maxsize=4096)
 def _letters(text: str, face: f.Face) -> str:
     if text in LATEX_BY_CHARACTER:
         command = LATEX_BY_CHARACTER[text]
@@ -72,7 +72,6 @@ def _letters(text: str, face: f.Face) -> str:
     return text if face == "italic" and len(text) == 1 else rf"\{_FACES[face]}{{{text}}}"
 
 
-@lru_cache(maxsize=1024)
 def _operator(text: str, role: f.Role) -> str:
     operator = f.Operator(text, role)
     if role == "function":

@@ -24,6 +24,7 @@ _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _RECLASSED = frozenset("⊥|‖/!?.%@#&$_")
 
 
+@lru_cache(maxsize=8192)
 def to_typst(formula: f.Formula) -> str:
     match formula:
         case f.Operator():
@@ -71,7 +72,6 @@ def _sign(text: str) -> str:
     return f"\\{text}" if text and (text.isascii() or text in _BRACKETS) else text
 
 
-@lru_cache(maxsize=4096)
 def _letters(text: str, face: f.Face) -> str:
     if text in _GREEK_LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
         return text if face == "italic" else _FACES[face].format(text)

@@ -1,5 +1,6 @@
 """The Typst engine, which runs inside this process and brings its own fonts."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 # Typst keeps a layout until some runs have not used it, and a large one takes hundreds of MB.
 _RUNS_REMEMBERED, _LARGE_SOURCE = 10, 200_000
+_NOT_ASCII = re.compile("[^\0-\x7f]")
 
 
 def compile_typst(source: str, theme: Theme, format: Literal["pdf", "png"] = "pdf") -> bytes:
@@ -44,7 +46,7 @@ def looks_around(source: str, theme: Theme) -> bool:
 
     Those fonts differ between computers, so they are used only where they must be.
     """
-    unusual = {character for character in set(source) if not character.isascii()}
+    unusual = set(_NOT_ASCII.findall(source))
     has_templates = theme.folder is not None and (theme.folder / "typst").is_dir()
     return has_templates or not all(_has_glyph(character, False) for character in unusual)
 
@@ -63,7 +65,7 @@ def _folder_for(source: str, theme: Theme) -> Iterator[Path | None]:
 
 def first_without_glyph(text: str) -> str | None:
     """The first character that neither the embedded fonts nor this computer's have."""
-    unusual = (character for character in text if not character.isascii())
+    unusual = dict.fromkeys(_NOT_ASCII.findall(text))
     return next((c for c in unusual if not (_has_glyph(c, False) or _has_glyph(c, True))), None)
 
 

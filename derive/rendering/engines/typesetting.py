@@ -113,7 +113,7 @@ def _for_typst(page: Page, theme: Theme) -> str:
         )
         warnings.warn(message, InputWarning, stacklevel=1)
     source = typst_source(page, theme)
-    if embedded.first_without_glyph("".join(set(source))):
+    if embedded.first_without_glyph(source):
         choose_engine("typst", document_texts(page.document))
     return source
 

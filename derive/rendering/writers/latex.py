@@ -1,5 +1,6 @@
 """Documents as LaTeX that an instructor can edit, and that compiles in one pass."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -54,7 +55,7 @@ def logo_name(theme: Theme) -> str:
 
 def beyond_pdflatex(source: str) -> list[str]:
     """The characters of some LaTeX that pdfLaTeX has no glyph for."""
-    return sorted(c for c in set(source) if not c.isascii() and c not in _SETTABLE)
+    return sorted(c for c in set(re.findall("[^\0-\x7f]", source)) if c not in _SETTABLE)
 
 
 class _LatexWriter(PrintWriter):

@@ -17,7 +17,7 @@ from derive.mistakes.situation import Move, Situation
 from derive.models.elimination import marginal
 from derive.models.factors import Factor
 from derive.models.networks.network import Network
-from derive.slow_imports import networkx
+from derive.models.networks.separation import reachable
 from derive.solvers.posteriors import (
     MOST_RESULTS_SHOWN,
     by_case,
@@ -49,11 +49,8 @@ def wrong_probabilities(network: Network, query: Query) -> Iterator[WrongAnswer]
 def _wrong_sums(joint: Joint, query: Query) -> Iterator[WrongAnswer]:
     """A hidden variable that matters, without its factor or fixed at its true state."""
     network, targets, observed = joint.network, set(query.variables), set(query.observed)
-    matters = [
-        hidden
-        for hidden in joint.hidden
-        if not networkx.is_d_separator(network.graph, targets, {hidden}, observed)
-    ]
+    reached = reachable(network.graph.pred, targets, observed)
+    matters = [hidden for hidden in joint.hidden if hidden in reached]
     formula = summed(joint.hidden, mul(joint.terms({}, joint.hidden)))
     for move in (Move.MULTIPLYING, Move.SUMMING) if matters else ():
         for rewrite in rewrites_of(formula, Situation(network, query.posterior(), move)):

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import lru_cache
 from math import ceil
 from typing import assert_never
 
@@ -198,10 +199,15 @@ def _rooms(height: float, area: TextArea) -> Iterator[Placed]:
 
 
 def _answer_boxes(boxes: b.AnswerBoxes, area: TextArea) -> Iterator[Placed]:
-    layout = AnswerBoxLayout(boxes, replace(area, breaks_pages=False), flow)
     if boxes.fields:
-        canvas = layout.canvas(layout.sizes())
+        canvas = _canvas_of(boxes, area)
         yield Placed(canvas, canvas.height + BLOCK_GAP, canvas.height + BLOCK_GAP)
+
+
+@lru_cache(maxsize=256)  # most papers have the same boxes
+def _canvas_of(boxes: b.AnswerBoxes, area: TextArea) -> p.Canvas:
+    layout = AnswerBoxLayout(boxes, replace(area, breaks_pages=False), flow)
+    return layout.canvas(layout.sizes())
 
 
 def _keep_together(placed: list[Placed], area: TextArea, *, is_question: bool) -> None:

@@ -231,6 +231,14 @@ class CanvasText(CanvasBox, frozen=True):
     flow: Flow
     strut: bool  # the first line is of full height whatever its letters, to line up with a mark
 
+    @property
+    def surely_fits(self) -> bool:
+        """Whether it is a few words on one line, as `yes` is, which no engine need measure."""
+        match self.flow.blocks:
+            case [Placed(Passage(Prose([Text()], height, width)))]:
+                return height <= self.height and width <= 0.8 * self.width
+        return False
+
 
 class CanvasCode(Struct, frozen=True):
     """A square code of dark and light modules."""

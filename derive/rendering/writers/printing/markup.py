@@ -47,7 +47,7 @@ class PrintWriter(ABC):
 
     def __init__(self, theme: Theme, logo: str) -> None:
         self.theme = theme
-        self._shelves: Recent[str] = Recent()
+        self._written: Recent[str] = Recent()
         # Braces belong to LaTeX and Typst, so these templates use angle brackets.
         self.environment = _Environment(
             loader=loader(theme),
@@ -115,7 +115,8 @@ class PrintWriter(ABC):
 
     def _item(self, item: Item | Panel | Picture, *, keep: bool) -> str:
         write = partial(self.render, _kind(item), **fields_of(item), keep=keep)
-        return self._shelves.get(item, keep, write) if isinstance(item, laid_out.Shelf) else write()
+        recurs = isinstance(item, (laid_out.Shelf, laid_out.Canvas))
+        return self._written.get(item, keep, write) if recurs else write()
 
     def _nested(self, value: object, depth: int = 1) -> Markup:
         """Markup whose later lines are indented as its first is."""
