@@ -1,6 +1,7 @@
 """The Jinja settings that make a template's output `SlottedMarkdown`."""
 
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import jinja2
@@ -17,12 +18,14 @@ def _finalize(_: Context, value: object) -> SlottedMarkdown:
     return held(value)
 
 
-def compiled_templates() -> FileSystemBytecodeCache | None:
-    """Jinja notices a changed template. A change in how they are compiled gives new file names."""
+PROSE_COMPILER = [Path(__file__).with_name(f"{n}.py") for n in ("environment", "prose", "filters")]
+
+
+def compiled_templates(sources: Iterable[Path]) -> FileSystemBytecodeCache | None:
+    """Jinja notices a changed template. A change to the compiler's sources gives new file names."""
     folder = cache_folder("wording")
     if folder is None:
         return None
-    sources = (Path(__file__).with_name(f"{n}.py") for n in ("environment", "prose", "filters"))
     compiler = zlib.crc32(b"".join(map(Path.read_bytes, sources)) + jinja2.__version__.encode())
     return FileSystemBytecodeCache(str(folder), f"%s-{compiler:08x}")
 

@@ -22,7 +22,7 @@ from derive.rendering.key_pages import key_document, key_opening, key_piece, key
 KEY_PIECES = f"{REUSE}/key"
 
 _LARGEST_PIECE = 12  # students
-_PIECES_IN_A_TASK = 4  # for two tasks or fewer, no worker is worth starting
+_FEW_PIECES = 8  # for no more than this, no worker is worth starting
 
 _Piece: TypeAlias = tuple[str, Key | Document]  # its name, and its students or its pages
 
@@ -31,12 +31,17 @@ def write_class_files(key: Key, papers: Sequence[Path], run: PrintRun) -> set[st
     """Returns the names of the pieces that `key.pdf` is made of."""
     with ThreadPoolExecutor(1) as beside:  # while an engine sets the key, Python is free
         for_printer = beside.submit(_merge, "homework.pdf", papers, run.ledger, duplex=True)
+        as_data = beside.submit(_write_key_data, key, run.staged)
         pieces = _write_key_pdf(key, run)
-        stage(run.staged / "key.csv", key_csv(key))
-        stage(run.staged / "answers-template.csv", answers_template(key))
-        stage(run.staged / KEY_FILE, key.as_text())
         for_printer.result()
+        as_data.result()
     return pieces
+
+
+def _write_key_data(key: Key, staged: Path) -> None:
+    stage(staged / "key.csv", key_csv(key))
+    stage(staged / "answers-template.csv", answers_template(key))
+    stage(staged / KEY_FILE, key.as_text())
 
 
 def _merge(name: str, pdfs: Sequence[Path], ledger: Ledger, duplex: bool, title: str = "") -> None:
@@ -61,8 +66,7 @@ def _write_key_pdf(key: Key, run: PrintRun) -> set[str]:
     paths = ledger.pdfs(pieces)
     waiting: list[_Piece] = [(opening, key_opening(key, press.theme))]
     waiting += [(name, piece) for name, piece in pieces.items() if name not in paths]
-    size = _PIECES_IN_A_TASK if len(waiting) > 2 * _PIECES_IN_A_TASK else len(waiting)
-    tasks = [waiting[start : start + size] for start in range(0, len(waiting), size)]
+    tasks = _shared_out(waiting, run)
     for results in run.run(partial(_set_pieces, press, ledger.pdfs([opening])), tasks):
         for name, printed in results.items():
             inputs = name if name in pieces and printed.source_digest else printed.source_digest
@@ -70,6 +74,15 @@ def _write_key_pdf(key: Key, run: PrintRun) -> set[str]:
     title = f"{key.title}, Answer key"
     _merge("key.pdf", [paths[name] for name in (opening, *pieces)], ledger, False, title)
     return {opening, *pieces}
+
+
+def _shared_out(pieces: list[_Piece], run: PrintRun) -> list[list[_Piece]]:
+    """Typst takes the pieces one by one. pdfLaTeX is slow to start, so each job runs it once."""
+    if len(pieces) <= _FEW_PIECES:
+        return [pieces]
+    by_size = sorted(pieces, key=lambda piece: -len(getattr(piece[1], "variants", ())))
+    count = len(pieces) if run.engine == "typst" else min(run.workers.jobs, len(pieces))
+    return [by_size[first::count] for first in range(count)]
 
 
 def _groups(ids: Sequence[str]) -> list[Sequence[str]]:

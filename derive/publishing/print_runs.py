@@ -38,7 +38,7 @@ _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 # The fewest and the most students in a batch. pdfLaTeX is slow to start, and Typst is not.
-_BATCH_SIZES = {"latex": (6, 25), "typst": (1, 10)}
+_BATCH_SIZES = {"latex": (6, 35), "typst": (1, 10)}
 
 
 def press_digest(press: Press) -> str:
@@ -58,6 +58,11 @@ class PrintRun(Struct, frozen=True):
     staged: Path
     ledger: Ledger
     workers: Workers
+
+    @property
+    def engine(self) -> str:
+        """Of any document whose text does not rule it out."""
+        return choose_engine(self.press.engine, ()).name
 
     def needs(self, source: Assignment, students: list[Student], has_codes: bool) -> list[Need]:
         """An exam is drawn twice: no page can be set before the class's longest text is known."""
@@ -131,13 +136,13 @@ class PrintRun(Struct, frozen=True):
         in_place: Mapping[str, MadePaper],
     ) -> list[Batch]:
         """The last are the smallest, so that the cores finish together."""
-        fewest, most = _BATCH_SIZES[choose_engine(self.press.engine, ()).name]
+        fewest, most = _BATCH_SIZES[self.engine]
         waiting, batches, jobs = [*orders.items()], [], self.workers.jobs
         earlier = self.earlier if isinstance(source, Assignment) else None
         if jobs == 1 or len(waiting) <= _BATCH_SIZES["typst"][1]:  # a worker is slow to start too
             fewest = most
         while waiting:
-            size = min(max(fewest, ceil(len(waiting) / (2 * jobs))), most)
+            size = min(max(fewest, ceil(len(waiting) / (1.5 * jobs))), most)
             group, waiting = dict(waiting[:size]), waiting[size:]
             ids = [order.student.id for order in group.values()]
             batch = Batch(

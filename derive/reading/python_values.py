@@ -34,13 +34,15 @@ def _key(key: object) -> str:
 
 
 def _scalar(value: object) -> str:
-    if isinstance(value, bool | numpy.bool):
+    if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, sympy.Expr):
         floats = {n: sympy.Rational(number_meant(str(n))) for n in value.atoms(sympy.Float)}
         return exact_text(value.xreplace(floats))
-    if isinstance(value, float | numpy.floating):
+    if isinstance(value, float):
         return number_meant(repr(float(value)))
-    if isinstance(value, str | int | Fraction | Decimal | numpy.number):
+    if isinstance(value, str | int | Fraction | Decimal):
         return str(value)
+    if isinstance(value, numpy.bool | numpy.integer | numpy.floating):  # last: this imports NumPy
+        return _scalar(float(value) if isinstance(value, numpy.floating) else value.item())
     raise InputError(f"a model cannot hold a {type(value).__name__}.")

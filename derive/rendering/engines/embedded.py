@@ -22,14 +22,16 @@ _RUNS_REMEMBERED, _LARGE_SOURCE = 10, 200_000
 _NOT_ASCII = re.compile("[^\0-\x7f]")
 
 
-def compile_typst(source: str, theme: Theme, format: Literal["pdf", "png"] = "pdf") -> bytes:
+def compile_typst(
+    source: str, theme: Theme, format: Literal["pdf", "png"] = "pdf", is_tagged: bool = True
+) -> bytes:
     import typst
 
     system_fonts = looks_around(source, theme)
     try:
         with _folder_for(source, theme) as root:
             file = _compiler(system_fonts).compile(
-                source.encode(), root=root, format=format, timestamp=0
+                source.encode(), root=root, format=format, timestamp=0, pdf_tags=is_tagged
             )
     except typst.TypstError as error:
         cause = f"the embedded Typst engine stopped:\n{error.diagnostic.strip()}"

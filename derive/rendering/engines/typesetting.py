@@ -83,10 +83,11 @@ def typeset(
         else:
             source = _for_typst(page, theme)
             digest = "" if embedded.looks_around(source, theme) else _digest(source, theme)
+            is_tagged = not page.document.piece  # merging the pieces would drop their tags
             pdf = (
                 earlier[digest].read_bytes()
                 if digest in earlier
-                else embedded.compile_typst(source, theme)
+                else embedded.compile_typst(source, theme, "pdf", is_tagged)
             )
         results.append(Printed(sources[index], pdf, choices[index], page.scan_form, digest))
     return results

@@ -11,7 +11,7 @@ from derive.errors import InputError, Location
 from derive.models.blank_entries import BlankEntries
 from derive.notation.printer import Notation
 from derive.notation.rounding import Rounding
-from derive.placeholders.environment import ProseEnvironment, compiled_templates
+from derive.placeholders.environment import PROSE_COMPILER, ProseEnvironment, compiled_templates
 from derive.placeholders.prose import phrase
 from derive.placeholders.sandbox import run_placeholders
 from derive.rendering.blocks import Block
@@ -99,6 +99,6 @@ def _environment(folder: Path | None, edition: int) -> Environment:
     environment = ProseEnvironment(loader(Theme(folder)))
     environment.auto_reload = False
     environment.filters |= {"aside": aside, "telling_digits": telling_digits}
-    environment.bytecode_cache = None if folder else compiled_templates()
+    environment.bytecode_cache = None if folder else compiled_templates(PROSE_COMPILER)
     environment.globals |= {name: _Global(name) for name in GLOBALS} | {"phrase": phrase}
     return environment

@@ -1,14 +1,18 @@
 """Fills an engine's templates. Whatever a template prints is escaped unless it is markup."""
 
+import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import MutableMapping
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import ClassVar
 
 import jinja2
 
+from derive.notation import escaping
 from derive.notation.formulas import Formula
+from derive.placeholders.environment import compiled_templates
 from derive.records import fields_of
 from derive.rendering.drawings import Label
 from derive.rendering.templating import Theme, loader, template_errors
@@ -62,11 +66,16 @@ class PrintWriter(ABC):
             undefined=jinja2.StrictUndefined,
             finalize=self.markup,
             auto_reload=False,
+            bytecode_cache=None if theme.folder else compiled_templates(self._compiler_sources()),
         )
         self.environment.globals.update(_LENGTHS, logo=logo)
         self.environment.filters.update(
             nested=self._nested, markup=Markup, number=number, kind=_kind, label_text=_label_text
         )
+
+    def _compiler_sources(self) -> list[Path]:
+        """Jinja escapes a template's constants as it compiles them."""
+        return [Path(inspect.getfile(each)) for each in (PrintWriter, type(self), escaping)]
 
     @abstractmethod
     def text(self, text: str) -> str: ...
