@@ -11,15 +11,12 @@ TRUE_WORDS = frozenset({"true", "yes", "1", "t"})
 FALSE_WORDS = frozenset({"false", "no", "0", "f"})
 
 
-class Variable(Struct, frozen=True, dict=True):
+class Variable(Struct, frozen=True, dict=True, cache_hash=True):
     """A random variable. One with no states is continuous, or a text."""
 
     name: str
     states: tuple[str, ...] = ("true", "false")
     label: str = ""  # the full name, such as Burglary
-
-    def __hash__(self) -> int:
-        return hash(self.name)
 
     @cached_property
     def true_state(self) -> str:

@@ -46,7 +46,6 @@ class Stage(Struct, frozen=True):
 
 def choose_order(scopes: Iterable[Scope], hidden: Sequence[Variable]) -> list[Variable]:
     """Each time, the variable that leaves the smallest factor; among equals, the first listed."""
-    # Keyed by name, since hashing a variable is most of the cost on a large network.
     by_name = {variable.name: variable for variable in hidden}
     neighbours: dict[str, dict[str, int]] = {name: {} for name in by_name}
     for scope in scopes:
