@@ -6,14 +6,15 @@ import signal
 import sys
 import warnings
 
-from derive.cli.app import app
 from derive.errors import InputError, InputWarning
-from derive.publishing.garbage_collection import collect_garbage_rarely
+from derive.publishing.interpreter import collect_garbage_rarely, on_roomy_stack
 
 
 def main() -> None:
     """Exit status: 0 fine, 1 `check` found a mistake, 2 bad input."""
     collect_garbage_rarely()
+    from derive.cli.app import app  # after that, since importing makes many objects
+
     # Starting threads and searching for plugins would slow each command, for no use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
@@ -24,7 +25,7 @@ def main() -> None:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InputWarning)
         try:
-            app()
+            on_roomy_stack(app)
         except InputError as error:
             caught.clear()  # one message
             print(f"error: {error}", file=sys.stderr)

@@ -1,56 +1,40 @@
 """The commands, in the order of `--help`."""
 
-from typing import Annotated
+from importlib import import_module
 
-import typer
+import click
 
-from derive.cli.audit import audit
-from derive.cli.build import build
-from derive.cli.check import check
-from derive.cli.export import export
-from derive.cli.grade import grade
-from derive.cli.list_bank import list_bank
-from derive.cli.mark import mark
-from derive.cli.new import new
-from derive.cli.practice import practice
-from derive.cli.schema import schema
-from derive.cli.solve import solve
-
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+_COMMANDS = (
+    *("build", "solve", "check", "grade", "mark", "export", "practice"),
+    *("audit", "list", "new", "schema"),
 )
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+class _Commands(click.Group):
+    """A command is a function in a module of the same name, which is imported when it is used."""
 
-        print(f"derive {version('derive-pgm')}")
-        raise typer.Exit
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = "list_bank" if cmd_name == "list" else cmd_name
+        return getattr(import_module(f"derive.cli.{name}"), name) if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(130)  # Click's own status is 1, which means that `check` found a mistake
 
 
-@app.callback()
-def _derive(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
+@click.group(
+    "derive",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(
+    package_name="derive-pgm", message="derive %(version)s", help="Print the version."
+)
+def app() -> None:
     """Exact homework, answer keys and checked derivations for Bayesian networks, Naive Bayes,
     Markov chains and HMMs."""
-
-
-app.command()(build)
-app.command()(solve)
-app.command()(check)
-app.command()(grade)
-app.command()(mark)
-app.command()(export)
-app.command()(practice)
-app.command()(audit)
-app.command("list")(list_bank)
-app.command()(new)
-app.command()(schema)

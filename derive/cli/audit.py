@@ -2,19 +2,18 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import derive
 from derive.cli import shared
 
 
-def audit(
-    assignment: Annotated[Path, typer.Argument(help="An assignment file.")],
-    variants: Annotated[int, typer.Option(help="How many students to draw for.")] = 300,
-    as_json: shared.JsonOption = False,
-) -> None:
+@click.command()
+@click.argument("assignment", type=shared.PATH, help="An assignment file.")
+@click.option("--variants", default=300, help="How many students to draw for.")
+@shared.json_option
+def audit(assignment: Path, variants: int, as_json: bool) -> None:
     """Report how varied and how fair each problem's draws are."""
     audits = derive.audit(assignment, variants=variants)
     if as_json:

@@ -1,52 +1,50 @@
 """derive build"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import derive
+from derive.api.showing import Engine
 from derive.cli import shared
-from derive.cli.shared import progress_bar
 from derive.records import replace
 
 
+@click.command()
+@click.argument("assignment", type=shared.PATH, help="An assignment, or a key.json to reprint.")
+@click.option(
+    "--roster", type=shared.PATH, help="A class list (CSV or xlsx): a variant per student."
+)
+@click.option("--variants", type=int, help="Variants with the IDs 1 to N.")
+@click.option("--versions", metavar="A,B", help="Papers with no name, for many to sit.")
+@click.option("--makeup", multiple=True, metavar="ID", help="Add a paper, but not to homework.pdf.")
+@click.option("--only", multiple=True, metavar="ID", help="Rebuild or add just this student.")
+@click.option("--output", "-o", type=shared.PATH, help="The folder; by default output/NAME.")
+@shared.engine_option
+@click.option("--jobs", type=int, help="Processes; by default one per core.")
+@click.option("--force", is_flag=True, help="Go on even if answers in the key there change.")
+@click.option("--html", is_flag=True, help="Also write web pages.")
+@click.option("--fragments", is_flag=True, help="Also write each problem as LaTeX to \\input.")
+@click.option("--no-solutions", is_flag=True, help="Leave the worked solutions for a later build.")
+@click.option("--verify", is_flag=True, help="Put every worked solution through the checker first.")
+@click.option("--watch", is_flag=True, help="Preview one paper, anew each time a file is saved.")
 def build(
-    assignment: Annotated[Path, typer.Argument(help="An assignment, or a key.json to reprint.")],
-    roster: Annotated[
-        Path | None, typer.Option(help="A class list (CSV or xlsx): a variant per student.")
-    ] = None,
-    variants: Annotated[int | None, typer.Option(help="Variants with the IDs 1 to N.")] = None,
-    versions: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Papers with no name, for many to sit.")
-    ] = None,
-    makeup: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Add a paper, but not to homework.pdf.")
-    ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Rebuild or add just this student.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The folder; by default output/NAME.")
-    ] = None,
-    engine: shared.EngineOption = "auto",
-    jobs: Annotated[int | None, typer.Option(help="Processes; by default one per core.")] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Go on even if answers in the key there change.")
-    ] = False,
-    html: Annotated[bool, typer.Option("--html", help="Also write web pages.")] = False,
-    fragments: Annotated[
-        bool, typer.Option("--fragments", help="Also write each problem as LaTeX to \\input.")
-    ] = False,
-    no_solutions: Annotated[
-        bool, typer.Option("--no-solutions", help="Leave the worked solutions for a later build.")
-    ] = False,
-    verify: Annotated[
-        bool, typer.Option("--verify", help="Put every worked solution through the checker first.")
-    ] = False,
-    watch: Annotated[
-        bool, typer.Option("--watch", help="Preview one paper, anew each time a file is saved.")
-    ] = False,
+    assignment: Path,
+    roster: Path | None,
+    variants: int | None,
+    versions: str | None,
+    makeup: Sequence[str],
+    only: Sequence[str],
+    output: Path | None,
+    engine: Engine,
+    jobs: int | None,
+    force: bool,
+    html: bool,
+    fragments: bool,
+    no_solutions: bool,
+    verify: bool,
+    watch: bool,
 ) -> None:
     """Make homework PDFs, worked solutions and an answer key."""
     if watch:
@@ -59,16 +57,16 @@ def build(
                 "--fragments or --no-solutions."
             )
         listed = [name.strip() for name in versions.split(",")] if versions else []
-        order = BuildOrder(assignment, roster, variants, only or (), output, engine)
+        order = BuildOrder(assignment, roster, variants, only, output, engine)
         watch_until_stopped(replace(order, verify=verify, versions=listed))
         return
 
-    with progress_bar("Building") as progress:
+    with shared.progress_bar("Building") as progress:
         built = derive.build(
             assignment,
             roster=roster,
             variants=variants,
-            only=only or (),
+            only=only,
             output=output,
             engine=engine,
             jobs=jobs,
@@ -76,7 +74,7 @@ def build(
             html=html,
             verify=verify,
             versions=() if versions is None else versions,
-            makeup=makeup or (),
+            makeup=makeup,
             fragments=fragments,
             solutions=not no_solutions,
             progress=progress,

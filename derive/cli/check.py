@@ -2,12 +2,14 @@
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
-import typer
+import click
 
 import derive
+from derive.api.showing import Engine, Paper
 from derive.cli import shared
 from derive.errors import Location
 
@@ -17,34 +19,47 @@ if TYPE_CHECKING:
 _MOST_FILES_LISTED = 20
 
 
+@click.command()
+@click.argument("model", help="A model file, a ready model, or a key.json.")
+@click.argument(
+    "work", type=shared.PATH, help="A PDF, .docx, notebook or text; or a class's folder or zip."
+)
+@click.option("--given", help='The observations: "E1:3=U U N".')
+@click.option("--question", help="What was asked.")
+@shared.set_option
+@shared.after_option
+@click.option(
+    "--mean", multiple=True, metavar="D=Flu=true", help="Say what one of the author's names means."
+)
+@click.option("--variant", metavar="ID", help="With a key: whose.")
+@click.option("--problem", metavar="2", help="With a key: a number, an id, or a part (2b).")
+@shared.json_option
+@click.option(
+    "--output", "-o", type=shared.PATH, help="Write a .pdf or .html file; for a folder, a folder."
+)
+@click.option(
+    "--reports",
+    type=click.Choice(["auto", "html", "pdf"]),
+    default="auto",
+    help="With a folder: the reports' format. auto: pdf for a PDF, else html.",
+)
+@shared.engine_option
+@shared.paper_option
 def check(
-    model: Annotated[str, typer.Argument(help="A model file, a ready model, or a key.json.")],
-    work: Annotated[
-        Path, typer.Argument(help="A PDF, .docx, notebook or text; or a class's folder or zip.")
-    ],
-    given: Annotated[str | None, typer.Option(help='The observations: "E1:3=U U N".')] = None,
-    question: Annotated[str | None, typer.Option(help="What was asked.")] = None,
-    values: shared.SetOption = None,
-    after: shared.AfterOption = None,
-    mean: Annotated[
-        list[str] | None,
-        typer.Option(metavar="D=Flu=true", help="Say what one of the author's names means."),
-    ] = None,
-    variant: Annotated[str | None, typer.Option(metavar="ID", help="With a key: whose.")] = None,
-    problem: Annotated[
-        str | None, typer.Option(metavar="2", help="With a key: a number, an id, or a part (2b).")
-    ] = None,
-    as_json: shared.JsonOption = False,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="Write a .pdf or .html file; for a folder, a folder."),
-    ] = None,
-    reports: Annotated[
-        Literal["auto", "html", "pdf"],
-        typer.Option(help="With a folder: the reports' format. auto: pdf for a PDF, else html."),
-    ] = "auto",
-    engine: shared.EngineOption = "auto",
-    paper: shared.PaperOption = "letter",
+    model: str,
+    work: Path,
+    given: str | None,
+    question: str | None,
+    values: Sequence[str],
+    after: str | None,
+    mean: Sequence[str],
+    variant: str | None,
+    problem: str | None,
+    as_json: bool,
+    output: Path | None,
+    reports: Literal["auto", "html", "pdf"],
+    engine: Engine,
+    paper: Paper,
 ) -> None:
     """Check a hand derivation step by step, and name the mistake."""
     if work.is_dir() or work.suffix.lower() == ".zip":
@@ -69,7 +84,7 @@ def check(
         after=after,
         variant=variant,
         problem=problem,
-        mean=dict(map(_meaning, mean or ())),
+        mean=dict(map(_meaning, mean)),
     )
     if output:
         shared.save(result, output, engine, paper)
@@ -83,7 +98,7 @@ def check(
         line, cause = (first.line, first.message) if first else (None, "it has no step to check.")
         file = f"{work}, {first.place}" if first and first.place else str(work)
         print(f"error: {Location(file, line)}: {cause}", file=sys.stderr)
-    raise typer.Exit({"correct": 0, "wrong": 1}.get(result.verdict, 2))
+    sys.exit({"correct": 0, "wrong": 1}.get(result.verdict, 2))
 
 
 def _meaning(option: str) -> tuple[str, str]:

@@ -1,23 +1,28 @@
 """derive export"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 import derive
+from derive.cli import shared
 
 
+@click.command()
+@click.argument("assignment", type=shared.PATH, help="An assignment file.")
+@click.option(
+    "--to",
+    type=click.Choice(["moodle", "canvas"], case_sensitive=False),
+    required=True,
+    help="The course site.",
+)
+@click.option("--variants", default=10, help="How many variants of each problem.")
+@click.option(
+    "--output", "-o", type=shared.PATH, help="The file: .xml for Moodle, .zip for Canvas."
+)
 def export(
-    assignment: Annotated[Path, typer.Argument(help="An assignment file.")],
-    to: Annotated[
-        Literal["moodle", "canvas"], typer.Option(help="The course site.", case_sensitive=False)
-    ],
-    variants: Annotated[int, typer.Option(help="How many variants of each problem.")] = 10,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="The file: .xml for Moodle, .zip for Canvas."),
-    ] = None,
+    assignment: Path, to: Literal["moodle", "canvas"], variants: int, output: Path | None
 ) -> None:
     """Write question pools for Moodle or Canvas."""
     exported = derive.export(assignment, to, variants=variants, output=output)

@@ -3,36 +3,40 @@
 import shlex
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 import derive
-from derive.cli.shared import progress_bar
+from derive.cli import shared
 
 _MOST_LINES, _MOST_IDS, _LONGEST_ANSWER = 40, 10, 40
 
 
+@click.command()
+@click.argument("key", type=shared.PATH, help="The key.json of a build.")
+@click.argument(
+    "answers", type=shared.PATH, help="The filled template, a site's export, typed work, or a scan."
+)
+@click.option(
+    "--output", "-o", type=shared.PATH, help="The scores; by default scores.csv by the answers."
+)
+@click.option(
+    "--attempts",
+    type=click.Choice(["review", "last", "best"]),
+    default="review",
+    help="Which of a student's several rows counts.",
+)
+@click.option("--roster", type=shared.PATH, help="The class, for scans or typed work on versions.")
 def grade(
-    key: Annotated[Path, typer.Argument(help="The key.json of a build.")],
-    answers: Annotated[
-        Path,
-        typer.Argument(help="The filled template, a site's export, typed work, or a scan."),
-    ],
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="The scores; by default scores.csv by the answers."),
-    ] = None,
-    attempts: Annotated[
-        Literal["review", "last", "best"],
-        typer.Option(help="Which of a student's several rows counts."),
-    ] = "review",
-    roster: Annotated[
-        Path | None, typer.Option(help="The class, for scans or typed work on versions.")
-    ] = None,
+    key: Path,
+    answers: Path,
+    output: Path | None,
+    attempts: Literal["review", "last", "best"],
+    roster: Path | None,
 ) -> None:
     """Mark students' typed answers, work or scanned exams, and write scores and feedback."""
-    with progress_bar("Grading") as progress:
+    with shared.progress_bar("Grading") as progress:
         grades = derive.grade(
             key, answers, output=output, attempts=attempts, roster=roster, progress=progress
         )

@@ -1,20 +1,19 @@
 """derive list"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import derive
 from derive.cli import shared
 from derive.resources import bundled, ready_models
 
 
-def list_bank(
-    model: Annotated[
-        str | None, typer.Argument(help="A model file or a ready model, to list its questions.")
-    ] = None,
-) -> None:
+@click.command("list")
+@click.argument(
+    "model", required=False, help="A model file or a ready model, to list its questions."
+)
+def list_bank(model: str | None) -> None:
     """List the problem types and the ready models, or the questions that a model takes."""
     if model is not None:
         loaded = derive.load(model)

@@ -2,22 +2,20 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import derive
+from derive.cli import shared
 from derive.cli.grade import report
 
 
-def mark(
-    scores: Annotated[Path, typer.Argument(help="The scores that `derive grade` wrote.")],
-    marker: Annotated[
-        str | None, typer.Option(help="The name to save with each mark; by default your login.")
-    ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free one.")] = 0,
-    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
-) -> None:
+@click.command()
+@click.argument("scores", type=shared.PATH, help="The scores that `derive grade` wrote.")
+@click.option("--marker", help="The name to save with each mark; by default your login.")
+@click.option("--port", type=shared.PORT, default=0, help="By default, any free one.")
+@click.option("--browser/--no-browser", default=True, help="Open the page in a browser.")
+def mark(scores: Path, marker: str | None, port: int, browser: bool) -> None:
     """Mark what grading left for a person, on a page that only this computer can open."""
     import webbrowser
 

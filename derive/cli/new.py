@@ -2,25 +2,21 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from derive.cli import shared
 from derive.errors import InputError, Location, suggestion
 from derive.resources import bundled
 
 _SEED = re.compile(rb"^seed: \S+", re.MULTILINE)
 
 
-def new(
-    assignment: Annotated[Path | None, typer.Argument(help="Such as hw4.yaml.")] = None,
-    sample: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Start from a sample; see derive list.")
-    ] = None,
-    problem: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Start a problem type of your own.")
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("assignment", type=shared.PATH, required=False, help="Such as hw4.yaml.")
+@click.option("--sample", metavar="NAME", help="Start from a sample; see derive list.")
+@click.option("--problem", metavar="NAME", help="Start a problem type of your own.")
+def new(assignment: Path | None, sample: str | None, problem: str | None) -> None:
     """Write a commented starter file."""
     if assignment is None and problem is None:
         raise InputError("name the file to write, as in: derive new hw4.yaml")

@@ -1,38 +1,50 @@
 """derive practice"""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import derive
+from derive.cli import shared
 from derive.errors import InputError, Location
 
 
+@click.command()
+@click.argument(
+    "assignment",
+    type=shared.PATH,
+    help="An assignment file or, with --serve, the folder of a site.",
+)
+@click.option("--variants", default=30, help="How many variants of each problem.")
+@click.option("--output", "-o", type=shared.PATH, help="The site's folder.")
+@click.option(
+    "--checker/--no-checker",
+    default=True,
+    help="Without it, the site has problems and solutions alone.",
+)
+@click.option(
+    "--reveal",
+    multiple=True,
+    help="Publish these though they are the same for everyone: 1c,2 or all.",
+)
+@click.option("--serve", is_flag=True, help="Serve the site on localhost.")
+@click.option("--port", type=shared.PORT, default=8000, help="The port for --serve.")
 def practice(
-    assignment: Annotated[
-        Path, typer.Argument(help="An assignment file or, with --serve, the folder of a site.")
-    ],
-    variants: Annotated[int, typer.Option(help="How many variants of each problem.")] = 30,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The site's folder.")
-    ] = None,
-    checker: Annotated[
-        bool, typer.Option(help="Without it, the site has problems and solutions alone.")
-    ] = True,
-    reveal: Annotated[
-        list[str] | None,
-        typer.Option(help="Publish these though they are the same for everyone: 1c,2 or all."),
-    ] = None,
-    serve: Annotated[bool, typer.Option("--serve", help="Serve the site on localhost.")] = False,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port for --serve.")] = 8000,
+    assignment: Path,
+    variants: int,
+    output: Path | None,
+    checker: bool,
+    reveal: Sequence[str],
+    serve: bool,
+    port: int,
 ) -> None:
     """Write a website on which students check their own answers and working."""
     folder = assignment
     if not assignment.is_dir():
         folder = derive.practice(
-            assignment, variants=variants, output=output, checker=checker, reveal=reveal or ()
+            assignment, variants=variants, output=output, checker=checker, reveal=reveal
         )
         print(f"Wrote {folder}. Put this folder on any web host.")
     elif not serve:

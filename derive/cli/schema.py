@@ -1,15 +1,15 @@
 """derive schema"""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 from derive.cli import shared
 
 
-def schema(
-    file: Annotated[Literal["assignment", "model"], typer.Argument()] = "assignment",
-) -> None:
+@click.command()
+@click.argument("file", type=click.Choice(["assignment", "model"]), default="assignment")
+def schema(file: Literal["assignment", "model"]) -> None:
     """Print the JSON Schema of a kind of file, so that an editor completes and checks it."""
     from derive.assignments.json_schemas import json_schema
 

@@ -5,30 +5,38 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import get_args
 
-import typer
+import click
 
 from derive.api.showing import Engine, Paper, Showable
 from derive.errors import InputError
 
-EngineOption: TypeAlias = Annotated[
-    Engine, typer.Option(help="auto takes pdfLaTeX where it is installed, else embedded Typst.")
-]
-PaperOption: TypeAlias = Annotated[Paper, typer.Option(help="The paper size of a PDF.")]
-JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-AfterOption: TypeAlias = Annotated[
-    str | None, typer.Option(metavar='"em(1)"', help="Use the tables that these steps of EM give.")
-]
-SetOption: TypeAlias = Annotated[
-    list[str] | None, typer.Option("--set", metavar="p=1/3", help="Give a symbol a value.")
-]
+PATH = click.Path(path_type=Path, readable=False)  # derive says itself what is wrong with a file
+PORT = click.IntRange(0, 65535)
+
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(get_args(Engine)),
+    default="auto",
+    help="auto takes pdfLaTeX where it is installed, else embedded Typst.",
+)
+paper_option = click.option(
+    "--paper", type=click.Choice(get_args(Paper)), default="letter", help="The paper size of a PDF."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+after_option = click.option(
+    "--after", metavar='"em(1)"', help="Use the tables that these steps of EM give."
+)
+set_option = click.option(
+    "--set", "values", multiple=True, metavar="p=1/3", help="Give a symbol a value."
+)
 
 
-def settings(options: Iterable[str] | None) -> dict[str, str]:
+def settings(options: Iterable[str]) -> dict[str, str]:
     """`--set p=1/3 --set q=0.2`, or `--set p=1/3,q=0.2`."""
     values: dict[str, str] = {}
-    for option in options or ():
+    for option in options:
         for pair in option.split(","):
             name, sign, value = (piece.strip() for piece in pair.partition("="))
             if not (name and sign and value):

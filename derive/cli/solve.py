@@ -1,46 +1,59 @@
 """derive solve"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import get_args
 
-import typer
+import click
 
 import derive
+from derive.api.showing import Engine, Paper
 from derive.cli import shared
 from derive.errors import InputError, Location
 from derive.notation.styles import DEFAULT_STYLE, Style
 
 
+@click.command()
+@click.argument("model", help="A model file, or the name of a ready model.")
+@click.argument("question", help='Such as "P(B | J=true, M=true)".')
+@click.option(
+    "--method",
+    help="enumeration, elimination or propagation; "
+    "for sampling, prior, rejection, weighting or gibbs.",
+)
+@click.option("--order", metavar="A,E", help="The order of elimination.")
+@shared.set_option
+@shared.after_option
+@click.option("--seed", default="0", help="For sample(…).")
+@click.option("--random", metavar="0.31,0.58", help="The random numbers to sample with.")
+@click.option(
+    "--notation",
+    type=click.Choice(get_args(Style)),
+    default=DEFAULT_STYLE,
+    help="How events are written.",
+)
+@click.option("--digits", type=int, help="Print the working to this many significant digits.")
+@shared.json_option
+@click.option("--output", "-o", type=shared.PATH, help="Write a .pdf, .tex, .html or .md file.")
+@click.option("--fragment", is_flag=True, help="With -o NAME.tex: no preamble, ready to \\input.")
+@shared.engine_option
+@shared.paper_option
 def solve(
-    model: Annotated[str, typer.Argument(help="A model file, or the name of a ready model.")],
-    question: Annotated[str, typer.Argument(help='Such as "P(B | J=true, M=true)".')],
-    method: Annotated[
-        str | None,
-        typer.Option(
-            help="enumeration, elimination or propagation; "
-            "for sampling, prior, rejection, weighting or gibbs."
-        ),
-    ] = None,
-    order: Annotated[str, typer.Option(metavar="A,E", help="The order of elimination.")] = "",
-    values: shared.SetOption = None,
-    after: shared.AfterOption = None,
-    seed: Annotated[str, typer.Option(help="For sample(…).")] = "0",
-    random: Annotated[
-        str, typer.Option(metavar="0.31,0.58", help="The random numbers to sample with.")
-    ] = "",
-    notation: Annotated[Style, typer.Option(help="How events are written.")] = DEFAULT_STYLE,
-    digits: Annotated[
-        int | None, typer.Option(help="Print the working to this many significant digits.")
-    ] = None,
-    as_json: shared.JsonOption = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write a .pdf, .tex, .html or .md file.")
-    ] = None,
-    fragment: Annotated[
-        bool, typer.Option("--fragment", help="With -o NAME.tex: no preamble, ready to \\input.")
-    ] = False,
-    engine: shared.EngineOption = "auto",
-    paper: shared.PaperOption = "letter",
+    model: str,
+    question: str,
+    method: str | None,
+    order: str | None,
+    values: Sequence[str],
+    after: str | None,
+    seed: str,
+    random: str | None,
+    notation: Style,
+    digits: int | None,
+    as_json: bool,
+    output: Path | None,
+    fragment: bool,
+    engine: Engine,
+    paper: Paper,
 ) -> None:
     """Answer a question about a model, with the worked solution."""
     if fragment and output is None:
@@ -51,11 +64,11 @@ def solve(
             loaded,
             question,
             method=method,
-            order=order,
+            order=order or (),
             set=settings,
             after=after,
             seed=seed,
-            random=random,
+            random=random or (),
             notation=notation,
             digits=digits,
         )

@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 
 from derive.errors import InputWarning
 from derive.publishing.folders import interrupts_ignored
-from derive.publishing.garbage_collection import collect_garbage_rarely
+from derive.publishing.interpreter import collect_garbage_rarely, on_roomy_stack
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -146,5 +146,5 @@ def _noting_warnings(
 ) -> tuple[_Result, list[str]]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InputWarning)
-        result = function(task)
+        result = on_roomy_stack(partial(function, task))
     return result, [str(note.message) for note in caught if note.category is InputWarning]

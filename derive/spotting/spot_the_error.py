@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FAMILIES = ("bayes-net", "naive-bayes", "markov-chain", "hmm")
 
 
-class StudentChain(Equation):
+class StudentChain(Equation, frozen=True):
     """A chain of the fictional student's. Unlike derive's own, it may be false.
 
     It stands only among a derivation's `conventions`, and never in its steps.

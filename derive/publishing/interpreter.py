@@ -1,0 +1,25 @@
+"""Settings that make CPython quicker, and change no result."""
+
+import atexit
+import gc
+from collections.abc import Callable
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. It makes millions of objects and few cycles, and saves a tenth."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # or the last collections would take half a second
+
+
+def on_roomy_stack(work: Callable[[], _Result]) -> _Result:
+    """CPython keeps frames in blocks of 16 kB, and asks the system for one at each call that
+    crosses the end of the last. This frame claims to need over half a megabyte, so its block
+    is a whole one, and the rest of that holds all the frames of the work.
+    """
+    return work()
+
+
+on_roomy_stack.__code__ = on_roomy_stack.__code__.replace(co_stacksize=2**16)
