@@ -29,6 +29,12 @@ from derive.errors import InputError, Location
     multiple=True,
     help="Publish these though they are the same for everyone: 1c,2 or all.",
 )
+@click.option(
+    "--key",
+    type=shared.PATH,
+    multiple=True,
+    help="The key.json of papers built with -o, whose numbers the site must avoid.",
+)
 @click.option("--serve", is_flag=True, help="Serve the site on localhost.")
 @click.option("--port", type=shared.PORT, default=8000, help="The port for --serve.")
 def practice(
@@ -37,6 +43,7 @@ def practice(
     output: Path | None,
     checker: bool,
     reveal: Sequence[str],
+    key: Sequence[Path],
     serve: bool,
     port: int,
 ) -> None:
@@ -44,7 +51,7 @@ def practice(
     folder = assignment
     if not assignment.is_dir():
         folder = derive.practice(
-            assignment, variants=variants, output=output, checker=checker, reveal=reveal
+            assignment, variants=variants, output=output, checker=checker, reveal=reveal, key=key
         )
         print(f"Wrote {folder}. Put this folder on any web host.")
     elif not serve:

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 from derive.answers.answer_values import Answer, exact_values
 from derive.assignments.attempts import Solved
+from derive.assignments.kept_draws import what_is_drawn
 from derive.assignments.key import KeyPart, KeyProblem
 from derive.assignments.recipes import Recipe
 from derive.exact.expressions import Node, Value
@@ -44,13 +45,15 @@ class Privacy:
         further: Iterator[Solved],
         revealed: Collection[str],
         handed_out: Sequence[KeyProblem],
+        is_class_built: bool,
     ) -> None:
         """`revealed` has the labels of the parts that the instructor wants published.
 
-        `handed_out` is this problem as the students have it, if their papers are built.
+        `handed_out` has the problems on all papers that are known. Unless those are the whole
+        class's papers with this problem on them, an imagined class is tried too.
         """
-        self._handed_out = set(map(_content, handed_out))
         self._recipe, self._revealed = recipe, revealed
+        self._handed_out = {mark for problem in handed_out for mark in self._marks(problem)}
         self._answers: dict[object, Counter[str]] = defaultdict(Counter)
         self._whole_problem = "its numbers are the same for everyone"
         if not recipe.is_drawn:
@@ -66,13 +69,14 @@ class Privacy:
                     "so the site would solve some that are handed out"
                 )
             return
-        if not (handed_out or recipe.type_file):  # an instructor's ranges may allow few draws
-            public = {_content(solved.record) for solved in offered}
+        if not is_class_built:
+            public = {mark for solved in offered for mark in self._marks(solved.record)}
             tried = islice(further, _STUDENTS_TRIED)
-            if count := sum(_content(solved.record) in public for solved in tried):
+            if count := sum(bool(self._marks(solved.record) & public) for solved in tried):
                 self._whole_problem = (
                     f"about {count} in {_STUDENTS_TRIED} students would find their own numbers "
-                    "there. Build the papers first, without -o, and the site will avoid theirs"
+                    "there. Build the class's papers first, and the site will avoid theirs; "
+                    "if you build them with -o, name their key with --key"
                 )
                 return
         self._whole_problem = ""
@@ -96,7 +100,7 @@ class Privacy:
         ]
         if self._whole_problem:
             return {part.label: self._whole_problem for _, part in parts}
-        if _content(solved.record) in self._handed_out:
+        if self._marks(solved.record) & self._handed_out:
             return {part.label: "a student's paper has the same numbers" for _, part in parts}
         fixed = [
             index
@@ -110,6 +114,14 @@ class Privacy:
             elif shown := [each for each in fixed if self._gives_away(solved, index, each)]:
                 reasons[part.label] = f"it would give away {solved.record.parts[shown[0]].label}"
         return reasons
+
+    def _marks(self, record: KeyProblem) -> set[str]:
+        """Two draws that share one are the same, even if a key or a text was edited between."""
+        marks = {_content(record)}
+        if record.numbers and not self._recipe.section.randomize:
+            return marks | {repr(sorted(record.numbers.items()))}
+        texts = () if record.model else (record.text, [part.text for part in record.parts])
+        return marks | {repr((what_is_drawn(record, self._recipe), texts))}
 
     def _slot(self, solved: Solved, index: int) -> object:
         """What makes a part the same part in another draw. A type's own parts go by its story."""
@@ -152,17 +164,14 @@ class Privacy:
         return self._recipe.section.show is not None and bool(hidden & {"graph", "diagram"})
 
 
-def without(solved: Solved, labels: Collection[str], number: int) -> Solved:
-    """Problem `number` of the site: without these parts, the rubrics, and numbers now unused."""
+def without(solved: Solved, labels: Collection[str]) -> Solved:
+    """The problem as the site has it: without these parts, the rubrics, and numbers now unused."""
     kept = [
         (part, derivation)
         for part, derivation in zip(solved.record.parts, solved.derivations, strict=True)
         if part.label not in labels
     ]
-    parts = [
-        part.model_copy(update={"rubric": "", "label": f"{number}{_letter(part)}"})
-        for part, _ in kept
-    ]
+    parts = [part.model_copy(update={"rubric": ""}) for part, _ in kept]
     texts = [solved.record.title, solved.record.text]
     texts += [text for p in parts for text in (p.text, p.hint, p.solution, *p.choices)]
     words = set(re.findall(r"\w+", " ".join(texts)))

@@ -3,7 +3,7 @@
 import json
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +20,8 @@ from derive.publishing.folders import stage, staging
 from derive.publishing.landing import built_files
 from derive.rendering.templating import Theme
 
+_Problems = dict[int, list[Variant]]  # by their numbers, which are those of the paper
+
 # Other commands may have written to the same folder.
 _SITE_FILE = re.compile(r"(problems|runtime)/.*|[^/]*\.js")
 
@@ -31,11 +33,11 @@ def write_site(
     theme: Theme,
     checker: bool,
     reveal: Collection[str],
-    built: Key | None,
+    built: Sequence[Key],
 ) -> None:
     """Whatever an earlier site in the folder had, and this one has not, is removed."""
     _refuse_private_folder(folder, assignment)
-    problems = list(practice_variants(assignment, count, reveal, built))
+    problems = dict(practice_variants(assignment, count, reveal, built))
     if not problems:
         warnings.warn("no problem is left, so the site is empty.", InputWarning, stacklevel=1)
     runtime = runtime_files() if checker and problems else {}
@@ -73,26 +75,26 @@ def _refuse_private_folder(folder: Path, assignment: Assignment) -> None:
 
 
 def _files(
-    assignment: Assignment, problems: list[list[Variant]], runtime: dict[str, bytes], theme: Theme
+    assignment: Assignment, problems: _Problems, runtime: dict[str, bytes], theme: Theme
 ) -> dict[str, bytes]:
     files = {f"runtime/{name}": content for name, content in runtime.items()}
     files |= {path.name: path.read_bytes() for path in sorted(WEB.glob("*.js"))}
     files["site.css"] = (WEB / "site.css").read_bytes()
     del files[SERVICE_WORKER]
-    names = [[f"problems/{variant.name}.json" for variant in variants] for variants in problems]
-    for number, variants in enumerate(problems, 1):
+    names = {n: [f"problems/{variant.name}.json" for variant in problems[n]] for n in problems}
+    for number, variants in problems.items():
         for position, variant in enumerate(variants, 1):
             data = variant_file(variant, number, position, len(variants), theme)
-            files[names[number - 1][position - 1]] = json.dumps(data, ensure_ascii=False).encode()
+            files[names[number][position - 1]] = json.dumps(data, ensure_ascii=False).encode()
     page = partial(_page, assignment.cover, problems, runtime, theme)
     edition = edition_name(files | {"index.html": page("")})
     files["index.html"] = page(edition)
-    return files | {SERVICE_WORKER: service_worker(edition, files, names)}
+    return files | {SERVICE_WORKER: service_worker(edition, files, [*names.values()])}
 
 
 def _page(
     cover: Cover,
-    problems: list[list[Variant]],
+    problems: _Problems,
     runtime: dict[str, bytes],
     theme: Theme,
     edition: str,
@@ -101,10 +103,10 @@ def _page(
         "edition": edition,
         "problems": [
             {"number": number, "variants": list(map(listed_variant, variants))}
-            for number, variants in enumerate(problems, 1)
+            for number, variants in problems.items()
         ],
         "runtime": {name: {"size": len(c), "digest": digest(c)} for name, c in runtime.items()},
     }
-    listed = [(variants[0].solved.record.title, len(variants)) for variants in problems]
+    listed = [(n, each[0].solved.record.title, len(each)) for n, each in problems.items()]
     facts = {"title": cover.title, "course": cover.course, "problems": listed, "site": site}
     return render("index.html", theme, **facts).encode()

@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -15,6 +15,8 @@ from derive.errors import InputError, InputWarning
 from derive.practice_site.privacy import Privacy, without
 from derive.records import replace
 
+_SMALLEST_CLASS = 10
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -22,7 +24,7 @@ class Variant:
 
     solved: Solved
     key: Key
-    drawn: KeyProblem  # with its private parts, and its place in the assignment
+    drawn: KeyProblem  # with its private parts
 
     @cached_property
     def name(self) -> str:
@@ -48,16 +50,20 @@ def _name_of(record: KeyProblem) -> str:
 
 
 def practice_variants(
-    assignment: Assignment, count: int, reveal: Collection[str], built: Key | None
-) -> Iterator[list[Variant]]:
-    """For each problem that has a public part, the different ones among `count` draws.
+    assignment: Assignment, count: int, reveal: Collection[str], built: Sequence[Key]
+) -> Iterator[tuple[int, list[Variant]]]:
+    """Each problem that has a public part: its number, and the different ones of `count` draws.
 
     `reveal` names what to publish although it is the same for everyone: `all`, `2` or `1c`.
-    `built` is the key of the students' papers.
+    `built` has the keys of the students' papers.
     """
     # No student's ID leads to these draws, since their seed is not the assignment's.
     drawer = Drawer(replace(assignment, seed=f"practice for {assignment.seed}"))
-    unknown, number = set(reveal) - {"all"}, 1
+    unknown = set(reveal) - {"all"}
+    handed_out = [problem for key in built for paper in key.variants for problem in paper.problems]
+    in_class = {
+        p.id for key in filter(_is_of_a_class, built) for v in key.variants for p in v.problems
+    }
     for recipe in assignment.recipes:
         draws = map(partial(drawer.problem, recipe), map(str, itertools.count(1)))
         offered = list(itertools.islice(draws, count))
@@ -65,11 +71,9 @@ def practice_variants(
         unknown -= {*labels, str(recipe.number)}
         withheld: list[dict[str, str]] = [{} for _ in offered]
         if {"all", str(recipe.number)}.isdisjoint(reveal):
-            papers = built.variants if built else []
-            handed_out = [p for paper in papers for p in paper.problems if p.id == recipe.id]
-            privacy = Privacy(recipe, offered, draws, reveal, handed_out)
+            privacy = Privacy(recipe, offered, draws, reveal, handed_out, recipe.id in in_class)
             withheld = list(map(privacy.withheld, offered))
-        public = [without(*pair, number) for pair in zip(offered, withheld, strict=True)]
+        public = map(without, offered, withheld)
         variants = [
             _variant(assignment, solved, drawn.record)
             for solved, drawn in zip(public, offered, strict=True)
@@ -77,12 +81,16 @@ def practice_variants(
         ]
         _warn_of_left_out(recipe, withheld, is_whole=not variants)
         if variants:
-            number += 1
-            yield list({each.name: each for each in variants}.values())
+            yield recipe.number, list({each.name: each for each in variants}.values())
     if unknown:
         raise InputError(
             f"there is no problem or part '{min(unknown)}' to reveal. Name them like 2 or 1c."
         )
+
+
+def _is_of_a_class(key: Key) -> bool:
+    """A few papers with no names are a trial, which the class's papers will follow."""
+    return key.versions or len(key.variants) >= _SMALLEST_CLASS or any(v.name for v in key.variants)
 
 
 def _variant(assignment: Assignment, solved: Solved, drawn: KeyProblem) -> Variant:

@@ -19,6 +19,13 @@ class _Handler(SimpleHTTPRequestHandler):
         if self.server.is_reachable:
             super().handle()
 
+    def do_GET(self):
+        if self.server.lacks and self.server.lacks in self.path:
+            self.server.admits_it.wait()
+            self.send_error(404)
+        else:
+            super().do_GET()
+
     def copyfile(self, source, outputfile):
         self.server.sent.append((self.path.partition("?")[0], len(content := source.read())))
         outputfile.write(content)
@@ -29,12 +36,17 @@ class _Handler(SimpleHTTPRequestHandler):
 
 @contextmanager
 def hosted(folder):
-    """`sent` has the path and size of each file that the host has sent."""
+    """`sent` has the path and size of each file that the host has sent.
+
+    A request for the file that it `lacks` waits until `admits_it` is set.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as host:
         host.is_reachable, host.sent = True, []
+        host.lacks, host.admits_it = "", threading.Event()
         host.address = f"http://127.0.0.1:{host.server_port}/"
         threading.Thread(target=host.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield host
         finally:
+            host.admits_it.set()
             host.shutdown()

@@ -6,28 +6,28 @@ import pytest
 from playwright.sync_api import expect
 
 import derive
+from tests.practice_site.hosting import hosted
 from tests.practice_site.visiting import marks
 
 pytestmark = pytest.mark.xdist_group("browser")
 
 
-def test_the_problem_shows_while_the_checker_loads_and_if_it_cannot(new_page, address):
-    page, held = new_page, []
-    page.context.route("**/runtime/libraries.bin*", lambda route: held.append(route))
-    page.goto(f"{address}#1")
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(page.locator(".statement table")).to_have_count(5)
-    part = page.locator("#part-1a")
-    part.get_by_role("textbox").fill("0.284")
-    part.get_by_role("textbox").press("Enter")
-    while not held:
-        page.wait_for_timeout(50)
+def test_the_problem_shows_while_the_checker_loads_and_if_it_cannot(new_page, site):
+    page = new_page
+    with hosted(site) as host:  # Playwright's own routes may miss a worker's first requests
+        host.lacks = "runtime/libraries.bin"
+        page.goto(f"{host.address}#1")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        expect(page.locator(".statement table")).to_have_count(5)
+        part = page.locator("#part-1a")
+        part.get_by_role("textbox").fill("0.284")
+        part.get_by_role("textbox").press("Enter")
 
-    held[0].fulfill(status=404)
-    expect(page.locator("#status")).to_contain_text("404 for runtime/libraries.bin")
-    expect(part.locator(".verdict")).to_contain_text("could not be loaded")
-    part.locator(".more").click()
-    expect(part.locator(".hints > li")).to_have_count(1)
+        host.admits_it.set()
+        expect(page.locator("#status")).to_contain_text("404 for runtime/libraries.bin")
+        expect(part.locator(".verdict")).to_contain_text("could not be loaded")
+        part.locator(".more").click()
+        expect(part.locator(".hints > li")).to_have_count(1)
 
 
 def test_a_runaway_check_is_stopped_and_loses_no_typing(new_page, address):

@@ -1,6 +1,7 @@
 """A site holds no solution that would also solve a student's own paper."""
 
 import json
+import re
 import warnings
 
 import pytest
@@ -109,7 +110,8 @@ def test_what_is_revealed_is_published_until_it_is_not(publish, tmp_path):
     (own := tmp_path / "site" / "runtime" / "notes.txt").parent.mkdir()
     own.write_text("mine")
     parts, text, said = publish(*problems)
-    assert parts == {("1a", VARIES)}
+    assert parts == {("2a", VARIES)}  # as on the paper
+    assert 'href="#2"' in text and 'href="#1"' not in text
     assert "zebra" not in text and "blanket" not in text and own.read_text() == "mine"
     assert "problem 1 ('sprinkler'): its numbers are the same for everyone" in said[0]
     with pytest.raises(derive.InputError, match="no problem or part '2c'"):
@@ -131,21 +133,63 @@ FEW_NUMBERS = {
 }
 
 
-def test_a_problem_that_some_students_would_find_solved_waits_for_their_papers(publish):
-    parts, _, said = publish(FEW_NUMBERS, variants=10)
+@pytest.mark.parametrize("problem", [FEW_NUMBERS, {"type": "reversibility", "difficulty": "easy"}])
+def test_a_problem_that_some_students_would_find_solved_waits_for_their_papers(publish, problem):
+    parts, _, said = publish(problem, variants=20)
     assert not parts
     assert "students would find their own numbers" in said[0]
 
 
-def test_the_site_avoids_the_numbers_that_were_handed_out(publish, tmp_path, monkeypatch):
-    def numbers(key):
-        return {each["problems"][0]["numbers"]["n"] for each in json.loads(key)["variants"]}
+def numbers_in(key):
+    return {each["problems"][0]["numbers"]["n"] for each in json.loads(key)["variants"]}
 
+
+def public_numbers(folder):
+    files = (folder / "site").glob("problems/*")
+    return {n for file in files for n in numbers_in(json.loads(file.read_bytes())["key"])}
+
+
+@pytest.fixture
+def hand_out(tmp_path, monkeypatch):
+    """Builds papers with `FEW_NUMBERS`, and gives their key's path."""
     monkeypatch.chdir(tmp_path)
-    publish(FEW_NUMBERS)
-    built = derive.build("hw.yaml", variants=20, solutions=False, engine="typst").folder
-    *_, said = publish(FEW_NUMBERS, variants=20)
-    files = (tmp_path / "site").glob("problems/*")
-    public = {n for file in files for n in numbers(json.loads(file.read_bytes())["key"])}
-    assert public and public.isdisjoint(numbers((built / "key.json").read_bytes()))
+    (tmp_path / "hw.yaml").write_text(json.dumps({"seed": 1, "problems": [FEW_NUMBERS]}))
+
+    def hand_out(**options):
+        built = derive.build("hw.yaml", solutions=False, engine="typst", jobs=1, **options)
+        return built.folder / "key.json"
+
+    return hand_out
+
+
+ONE_MORE_PART = FEW_NUMBERS | {
+    "parts": [*FEW_NUMBERS["parts"], {"text": "Add 1.", "answer": "n+1"}]
+}
+
+
+@pytest.mark.parametrize("problem", [FEW_NUMBERS, ONE_MORE_PART])
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_the_site_avoids_the_numbers_that_were_handed_out(
+    publish, hand_out, tmp_path, problem, is_corrected
+):
+    key = hand_out(variants=20)
+    if is_corrected:
+        key.write_text(re.sub(r'"answer": ?"?\d+"?', '"answer": 7', key.read_text("utf-8")))
+    *_, said = publish(problem, variants=20)
+    public = public_numbers(tmp_path)
+    assert public and public.isdisjoint(numbers_in(key.read_bytes()))
     assert "a student's paper has the same numbers" in said[0]
+
+
+def test_the_site_avoids_the_papers_of_each_key_that_it_is_given(publish, hand_out, tmp_path):
+    keys = [hand_out(variants=10, output="monday/a"), hand_out(versions="A,B,C", output="friday/b")]
+    publish(FEW_NUMBERS, variants=40, key=keys)
+    public = public_numbers(tmp_path)
+    assert public and all(public.isdisjoint(numbers_in(key.read_bytes())) for key in keys)
+
+
+def test_a_trial_build_does_not_stand_for_the_class(publish, hand_out):
+    hand_out(variants=3)
+    parts, _, said = publish(FEW_NUMBERS, variants=20)
+    assert not parts
+    assert "Build the class's papers first" in said[0]

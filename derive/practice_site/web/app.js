@@ -57,7 +57,8 @@ route();
 function followMovedProblem() {
   const [number, asked] = location.hash.slice(1).split("/").map(Number);
   const numbers = history.state?.numbers;
-  if (site.problems[number - 1]?.variants[asked - 1]?.numbers === numbers) return;
+  const named = site.problems.find((each) => each.number === number);
+  if (named?.variants[asked - 1]?.numbers === numbers) return;
   for (const problem of site.problems) {
     const index = problem.variants.findIndex((each) => each.numbers === numbers);
     if (index >= 0) return history.replaceState(null, "", `#${problem.number}/${index + 1}`);
