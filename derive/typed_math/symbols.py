@@ -35,6 +35,9 @@ class Symbols:
             if short in self._symbols:
                 self._symbols.setdefault(long, self._symbols[short])
 
+    def __len__(self) -> int:
+        return len(self._by_name)
+
     def symbol(self, text: str) -> Exact | None:
         """The symbol with just this name or, failing that, one that is spelt alike."""
         return self._by_name.get(text, self._symbols.get(spelling(text)))

@@ -105,4 +105,6 @@ class FormulaParser(ArithmeticParser):
         return self._unknown(name)
 
     def _unknown(self, name: str) -> Node:
+        if not self._symbols:  # the o_2 that is read from 0.95o2 was never typed
+            raise InputError(f"it should be a number, and has no place for '{name.split('_')[0]}'.")
         raise InputError(f"'{name}' is no symbol of this problem.")

@@ -11,8 +11,7 @@ from derive.rendering.templating import Theme, template_errors
 from derive.rendering.writers.printing.laid_out import InlineMath, Page, Run
 from derive.rendering.writers.printing.markup import Markup, PrintWriter, number
 
-_BAR = "∣"
-_WIDEST_UNBROKEN = 16  # ems
+_WIDEST_UNBROKEN = {"∣": 16, "=": 11, "≈": 11}  # ems, of a formula with this sign
 
 
 def typst_source(page: Page, theme: Theme) -> str:
@@ -43,8 +42,8 @@ class _TypstWriter(PrintWriter):
             math = to_typst(run.formula).strip()
             if run.display:
                 math = f"#box(inset: (y: 2.5pt), $display({math})$)"
-            elif _BAR in math and measure.width(run.formula, display=False) <= _WIDEST_UNBROKEN:
-                math = f"#box(${math}$)"  # or a line could end inside P(a | b)
+            elif _stays_whole(run.formula, math):
+                math = f"#box(${math}$)"
             else:
                 math = f"${math}$"
             return math if run.scale == 1 else f"#shrunk({number(run.scale, 3)})[{math}]"
@@ -52,6 +51,12 @@ class _TypstWriter(PrintWriter):
             return "#linebreak()"
         # Typst leaves no space before a sign that starts a formula.
         return "#box(width: 0.22em)" if run.in_formula else "#box()"
+
+
+def _stays_whole(formula: Formula, math: str) -> bool:
+    """Or Typst would end a line inside P(a | b), or between a short name and its value."""
+    widest = max((ems for sign, ems in _WIDEST_UNBROKEN.items() if sign in math), default=0)
+    return measure.width(formula, display=False) <= widest if widest else False
 
 
 def _upright_text(formula: Formula) -> str | None:
