@@ -45,6 +45,11 @@ def word_widths(pdf):
     return {html.unescape(text): float(right) - float(left) for left, _, right, _, text in words}
 
 
+def word_feet(pdf):
+    words = _WORD.findall(_pdftotext(pdf, "-bbox"))
+    return {html.unescape(text): float(foot) for *_, foot, text in words}
+
+
 def overfull_lines(documents):
     """pdfLaTeX's complaints about boxes that are too wide or too tall, and about lost glyphs."""
     sources = [write_latex(document) for document in documents]

@@ -9,7 +9,9 @@ from derive.assignments.file import read_assignment
 from derive.assignments.key import is_key_file, read_key
 from derive.errors import InputError, Location
 from derive.practice_site.site import write_site
-from derive.publishing.orders import BuildOrder, earlier_key
+from derive.publishing.landing import KEY_FILE
+from derive.publishing.orders import BuildOrder
+from derive.publishing.seeds import keys_built_from
 from derive.rendering.templating import theme_beside
 
 MOST_VARIANTS = 500
@@ -28,8 +30,8 @@ def practice(
 
     The checker's files are fetched with npm and pip on first use. Without `checker`, the site has
     problems and solutions alone. Parts that are the same for everyone are left out, with a warning,
-    unless `reveal` names them: `"1c,2"` or `"all"`. So is any variant that a student has in `key`,
-    which is one or more keys of builds, or in the key of `output/NAME`.
+    unless `reveal` names them: `"1c,2"` or `"all"`. So is any variant with a part that a student
+    has. Builds in nearby folders are found, and `key` names the keys of any others.
     """
     if not 1 <= variants <= MOST_VARIANTS:
         raise InputError(f"the number of variants must be from 1 to {MOST_VARIANTS}.")
@@ -40,9 +42,10 @@ def practice(
     read = read_assignment(source)
     names = reveal if isinstance(reveal, str) else ",".join(map(str, reveal))
     revealed = names.lower().replace(",", " ").split()
-    keys = [key] if isinstance(key, str | PathLike) else key
-    usual = earlier_key(BuildOrder(source).folder, force=True)
-    built = [*(read_key(Path(each)) for each in keys), *([usual] if usual else [])]
+    named = map(Path, [key] if isinstance(key, str | PathLike) else key)
+    usual = BuildOrder(source).folder.glob(KEY_FILE)  # an earlier release left no record beside it
+    paths = {path.resolve(): path for path in (*keys_built_from(source), *usual, *named)}
+    built = [*map(read_key, paths.values())]
     write_site(
         read, variants, folder, theme_beside(source.parent, read.cover), checker, revealed, built
     )

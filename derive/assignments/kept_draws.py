@@ -53,7 +53,7 @@ def kept_or_fresh(
     keeps_choices = earlier and earlier.key.seed == seed and not earlier.is_forced
     if not recipe.is_drawn:
         return _with_choices_of(old, fresh) if old and keeps_choices else fresh
-    if earlier and old and what_is_drawn(old, recipe) != what_is_drawn(fresh.record, recipe):
+    if earlier and old and _drawn(old, recipe) != _drawn(fresh.record, recipe):
         if old.drawn_from and old.drawn_from.digest == _digest(recipe, seed):
             solved = _again(old, earlier.key, fresh, recipe, seed, variant)
         elif not old.drawn_from and _seems_unchanged(old, earlier, fresh, recipe, seed):
@@ -124,8 +124,7 @@ def _drawn_parts(problem: KeyProblem, recipe: Recipe) -> list[KeyPart]:
     return problem.parts[: max(0, len(problem.parts) - len(recipe.section.parts))]
 
 
-def what_is_drawn(problem: KeyProblem, recipe: Recipe) -> object:
-    """Without the answers, the wording and the instructor's own parts, which may be edited."""
+def _drawn(problem: KeyProblem, recipe: Recipe) -> object:
     asked = [
         (part.question, part.options, sorted(each.question for each in part.statements if each))
         for part in _drawn_parts(problem, recipe)

@@ -27,13 +27,13 @@ from derive.errors import InputError, Location
 @click.option(
     "--reveal",
     multiple=True,
-    help="Publish these though they are the same for everyone: 1c,2 or all.",
+    help="Publish these though they solve students' papers: 1c,2 or all.",
 )
 @click.option(
     "--key",
     type=shared.PATH,
     multiple=True,
-    help="The key.json of papers built with -o, whose numbers the site must avoid.",
+    help="The key.json of papers that were built far from here. Repeat it for each.",
 )
 @click.option("--serve", is_flag=True, help="Serve the site on localhost.")
 @click.option("--port", type=shared.PORT, default=8000, help="The port for --serve.")

@@ -9,12 +9,12 @@ from string import ascii_uppercase
 
 from derive.answers.answer_values import Answer, exact_values
 from derive.assignments.attempts import Solved
-from derive.assignments.kept_draws import what_is_drawn
 from derive.assignments.key import KeyPart, KeyProblem
 from derive.assignments.recipes import Recipe
 from derive.exact.expressions import Node, Value
 from derive.exact.values import Exact
 from derive.notation.styles import DEFAULT_STYLE
+from derive.practice_site.handed_out import StudentsPapers, questions_of, signed_parts
 from derive.records import replace
 from derive.rendering.papers import ProblemPages
 from derive.rendering.writers.terminal import plain_text
@@ -28,6 +28,9 @@ _FIXED_SHARE = 0.9
 _DRAWS_TO_BE_SURE = 20
 _MOST_FURTHER_DRAWS = 200
 _STUDENTS_TRIED = 100  # an imagined class, where the real one is not built yet
+_HARMLESS_SHARE = Fraction(1, 4)  # of a problem's points, as for one yes or no among several
+
+ON_A_PAPER = "a student's paper has the same numbers"
 
 _CITES_EARLIER_PARTS = re.compile(r"(?i)\b(?:previous|preceding|earlier|last|other) parts?\b")
 # With so many digits, a figure that matches an answer is no coincidence.
@@ -44,64 +47,86 @@ class Privacy:
         offered: Sequence[Solved],
         further: Iterator[Solved],
         revealed: Collection[str],
-        handed_out: Sequence[KeyProblem],
-        is_class_built: bool,
     ) -> None:
-        """`revealed` has the labels of the parts that the instructor wants published.
-
-        `handed_out` has the problems on all papers that are known. Unless those are the whole
-        class's papers with this problem on them, an imagined class is tried too.
-        """
-        self._recipe, self._revealed = recipe, revealed
-        self._handed_out = {mark for problem in handed_out for mark in self._marks(problem)}
+        """`revealed` has the labels of the parts that the instructor wants published."""
+        self._recipe, self._offered, self._further = recipe, offered, further
+        self._revealed = revealed
         self._answers: dict[object, Counter[str]] = defaultdict(Counter)
-        self._whole_problem = "its numbers are the same for everyone"
-        if not recipe.is_drawn:
-            return
-        sample = [*offered, *islice(further, max(_DRAWS_TO_BE_SURE - len(offered), 0))]
+
+    def withheld(self, papers: StudentsPapers) -> list[dict[str, str]]:
+        """For each draw on offer, why each private part is left out, by its label."""
+        if reason := self._why_too_alike():
+            return [self._whole(solved, reason) for solved in self._offered]
+        self._settle_doubts()
+        withheld, public = [], set[str]()
+        for solved in self._offered:
+            reasons = self._fixed_parts(solved)
+            unchecked = {*reasons, *self._revealed}
+            own = {
+                x for part, xs in signed_parts(solved) if part.label not in unchecked for x in xs
+            }
+            if own & papers.signatures:
+                reasons = self._whole(solved, ON_A_PAPER)
+            else:
+                public |= own
+            withheld.append(reasons)
+        if self._recipe.id not in papers.problems_of_a_class and (count := self._helped(public)):
+            reason = (
+                f"about {count} in {_STUDENTS_TRIED} students would find their own numbers there. "
+                "The site avoids theirs once it has their key: build the class's papers, or name "
+                "their key with --key"
+            )
+            return [self._whole(solved, reason) for solved in self._offered]
+        return withheld
+
+    def _whole(self, solved: Solved, reason: str) -> dict[str, str]:
+        return {p.label: reason for p in solved.record.parts if p.label not in self._revealed}
+
+    def _why_too_alike(self) -> str:
+        if not self._recipe.is_drawn:
+            return "its numbers are the same for everyone"
+        more = max(_DRAWS_TO_BE_SURE - len(self._offered), 0)
+        sample = [*self._offered, *islice(self._further, more)]
         for solved in sample:
             self._count(solved)
         different = len({_content(solved.record) for solved in sample})
+        if different == 1:
+            return "its numbers are the same for everyone"
         if 2 * different < len(sample):
-            if different > 1:
-                self._whole_problem = (
-                    f"it has only {different} different variants in {len(sample)} draws, "
-                    "so the site would solve some that are handed out"
-                )
-            return
-        if not is_class_built:
-            public = {mark for solved in offered for mark in self._marks(solved.record)}
-            tried = islice(further, _STUDENTS_TRIED)
-            if count := sum(bool(self._marks(solved.record) & public) for solved in tried):
-                self._whole_problem = (
-                    f"about {count} in {_STUDENTS_TRIED} students would find their own numbers "
-                    "there. Build the class's papers first, and the site will avoid theirs; "
-                    "if you build them with -o, name their key with --key"
-                )
-                return
-        self._whole_problem = ""
+            return (
+                f"it has only {different} different variants in {len(sample)} draws, "
+                "so the site would solve some that are handed out"
+            )
+        return ""
+
+    def _settle_doubts(self) -> None:
+        """Draws until each part that seems fixed has been seen often enough."""
         open_slots = {
             self._slot(solved, index)
-            for solved in offered
+            for solved in self._offered
             for index, part in enumerate(solved.record.parts)
             if not _is_essay(part)
         }
         for _ in range(_MOST_FURTHER_DRAWS):
             if not any(map(self._is_in_doubt, open_slots)):
                 break
-            self._count(next(further))
+            self._count(next(self._further))
 
-    def withheld(self, solved: Solved) -> dict[str, str]:
-        """Why each part that must stay private is left out, by its label."""
+    def _helped(self, public: set[str]) -> int:
+        """How many of an imagined class would find a good share of their points on the site."""
+        return sum(
+            sum(part.worth for part, signatures in signed_parts(solved) if signatures & public)
+            > _HARMLESS_SHARE * solved.record.worth
+            for solved in islice(self._further, _STUDENTS_TRIED)
+        )
+
+    def _fixed_parts(self, solved: Solved) -> dict[str, str]:
+        """Those whose answer hardly changes, and those that would give such a part away."""
         parts = [
             (index, part)
             for index, part in enumerate(solved.record.parts)
             if part.label not in self._revealed
         ]
-        if self._whole_problem:
-            return {part.label: self._whole_problem for _, part in parts}
-        if self._marks(solved.record) & self._handed_out:
-            return {part.label: "a student's paper has the same numbers" for _, part in parts}
         fixed = [
             index
             for index, part in parts
@@ -114,14 +139,6 @@ class Privacy:
             elif shown := [each for each in fixed if self._gives_away(solved, index, each)]:
                 reasons[part.label] = f"it would give away {solved.record.parts[shown[0]].label}"
         return reasons
-
-    def _marks(self, record: KeyProblem) -> set[str]:
-        """Two draws that share one are the same, even if a key or a text was edited between."""
-        marks = {_content(record)}
-        if record.numbers and not self._recipe.section.randomize:
-            return marks | {repr(sorted(record.numbers.items()))}
-        texts = () if record.model else (record.text, [part.text for part in record.parts])
-        return marks | {repr((what_is_drawn(record, self._recipe), texts))}
 
     def _slot(self, solved: Solved, index: int) -> object:
         """What makes a part the same part in another draw. A type's own parts go by its story."""
@@ -149,7 +166,7 @@ class Privacy:
             self._is_held_in_the_model(solved, secret)
             or bool(known and known.hides)
             or _cites(part.solution, secret, is_later=index > fixed)
-            or not _questions(part).isdisjoint(_questions(secret))
+            or not questions_of(part).isdisjoint(questions_of(secret))
             or bool(working and known and _works_out(working, known))
             or bool(known and _prints(solved, index, known.answer))
         )
@@ -191,12 +208,6 @@ def _answer(part: KeyPart) -> str:
         letters = part.answer if isinstance(part.answer, list) else [part.answer]
         return repr(sorted(part.choices[ascii_uppercase.index(str(x))] for x in letters))
     return repr(part.solvers_answer)
-
-
-def _questions(part: KeyPart) -> set[str]:
-    """Each that its solution answers, with the options that bear on the answer."""
-    asked = (part, *part.choices_as_parts().values())
-    return {repr((p.question, p.options)) for p in asked if p.question}
 
 
 def _content(record: KeyProblem) -> str:

@@ -12,10 +12,9 @@ from derive.assignments.drawing import Drawer
 from derive.assignments.key import Key, KeyProblem, KeyVariant
 from derive.assignments.recipes import Assignment, Recipe
 from derive.errors import InputError, InputWarning
-from derive.practice_site.privacy import Privacy, without
+from derive.practice_site.handed_out import StudentsPapers
+from derive.practice_site.privacy import ON_A_PAPER, Privacy, without
 from derive.records import replace
-
-_SMALLEST_CLASS = 10
 
 
 @dataclass(frozen=True)
@@ -60,10 +59,7 @@ def practice_variants(
     # No student's ID leads to these draws, since their seed is not the assignment's.
     drawer = Drawer(replace(assignment, seed=f"practice for {assignment.seed}"))
     unknown = set(reveal) - {"all"}
-    handed_out = [problem for key in built for paper in key.variants for problem in paper.problems]
-    in_class = {
-        p.id for key in filter(_is_of_a_class, built) for v in key.variants for p in v.problems
-    }
+    papers = StudentsPapers(built)
     for recipe in assignment.recipes:
         draws = map(partial(drawer.problem, recipe), map(str, itertools.count(1)))
         offered = list(itertools.islice(draws, count))
@@ -71,8 +67,7 @@ def practice_variants(
         unknown -= {*labels, str(recipe.number)}
         withheld: list[dict[str, str]] = [{} for _ in offered]
         if {"all", str(recipe.number)}.isdisjoint(reveal):
-            privacy = Privacy(recipe, offered, draws, reveal, handed_out, recipe.id in in_class)
-            withheld = list(map(privacy.withheld, offered))
+            withheld = Privacy(recipe, offered, draws, reveal).withheld(papers)
         public = map(without, offered, withheld)
         variants = [
             _variant(assignment, solved, drawn.record)
@@ -86,11 +81,6 @@ def practice_variants(
         raise InputError(
             f"there is no problem or part '{min(unknown)}' to reveal. Name them like 2 or 1c."
         )
-
-
-def _is_of_a_class(key: Key) -> bool:
-    """A few papers with no names are a trial, which the class's papers will follow."""
-    return key.versions or len(key.variants) >= _SMALLEST_CLASS or any(v.name for v in key.variants)
 
 
 def _variant(assignment: Assignment, solved: Solved, drawn: KeyProblem) -> Variant:
@@ -108,14 +98,23 @@ def _variant(assignment: Assignment, solved: Solved, drawn: KeyProblem) -> Varia
 
 
 def _warn_of_left_out(recipe: Recipe, withheld: list[dict[str, str]], is_whole: bool) -> None:
+    rest = [reasons for reasons in withheld if ON_A_PAPER not in reasons.values()]
+    if not rest:  # the class has every draw, so more would not help
+        rest = withheld
+    elif len(rest) < len(withheld):
+        message = (
+            f"the site leaves out {len(withheld) - len(rest)} of the {len(withheld)} variants of "
+            f"problem {recipe.number} ('{recipe.id}'): {ON_A_PAPER}. For more, raise --variants."
+        )
+        warnings.warn(message, InputWarning, stacklevel=1)
     labels_by_reason: dict[str, set[str]] = {}
-    for label, reason in (item for reasons in withheld for item in reasons.items()):
+    for label, reason in (item for reasons in rest for item in reasons.items()):
         labels_by_reason.setdefault(reason, set()).add(label)
     for reason, labels in labels_by_reason.items():
         if is_whole and len(labels_by_reason) == 1:
             what, names = f"problem {recipe.number} ('{recipe.id}')", str(recipe.number)
         else:
             what, names = ", ".join(sorted(labels)), ",".join(sorted(labels))
-        some = "" if all(labels & reasons.keys() for reasons in withheld) else " in some variants"
+        some = "" if all(labels & reasons.keys() for reasons in rest) else " in some variants"
         message = f"the site leaves out {what}{some}: {reason}. To publish it: --reveal {names}."
         warnings.warn(message, InputWarning, stacklevel=1)

@@ -19,6 +19,7 @@ from derive.records import replace
 
 # Says which assignment file a folder was built from, without giving its path away.
 _ORIGIN_FILE = ".derive-origin"
+_DEEPEST_SEARCH = 3  # folders, as in output/week1/monday
 
 
 def fresh_seed() -> str:
@@ -46,6 +47,17 @@ def _origin(file: Path, folder: Path) -> bytes:
     file, folder = file.resolve(), folder.resolve()
     path = Path(os.path.relpath(file, folder)) if file.drive == folder.drive else file
     return hashlib.sha256(os.fsencode(path.as_posix())).hexdigest()[:20].encode()
+
+
+def keys_built_from(file: Path) -> list[Path]:
+    """Those in the folders near this assignment file, or near the working folder."""
+    near = (f"{'*/' * depth}{_ORIGIN_FILE}" for depth in range(1, _DEEPEST_SEARCH + 1))
+    roots = {Path.cwd(), file.resolve().parent}
+    records = {record for pattern in near for root in roots for record in root.glob(pattern)}
+    own = (
+        record for record in sorted(records) if record.read_bytes() == _origin(file, record.parent)
+    )
+    return [key for record in own if (key := record.with_name(KEY_FILE)).is_file()]
 
 
 def refuse_repeated_draws(

@@ -47,8 +47,10 @@ def test_saving_in_each_format(tmp_path):
 
 
 def test_help_imports_nothing_slow():
-    code = "import sys, derive.cli; print({'sympy', 'networkx', 'numpy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    command = [sys.executable, "-X", "importtime", "-m", "derive", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Answer a question" in done.stdout
+    assert {"click", "sympy", "networkx", "numpy", "pydantic"} & {*done.stderr.split()} == {"click"}
 
 
 @pytest.mark.parametrize(

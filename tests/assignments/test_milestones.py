@@ -7,8 +7,9 @@ import pytest
 from derive.assignments.drawing import Drawer
 from derive.assignments.file import read_assignment
 from derive.assignments.key import Key, KeyLandmark, KeyPart, KeyVariant
-from derive.assignments.milestones.shares import shares_of
+from derive.assignments.milestones.shares import formula_of, shares_of
 from derive.notation.styles import DEFAULT_STYLE
+from derive.notation.targets import to_latex
 from derive.rendering.blocks import Heading
 from derive.rendering.key_pages import key_document
 from derive.rendering.papers import ProblemPages
@@ -104,3 +105,17 @@ def test_a_log_likelihood_earns_once(keyed):
 
     assert names("log-likelihood") == ["ℓ′(t)", "ℓ′′(t)"]
     assert "ℓ(t)" in names("likelihood")
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        ("1/4", "x = 0.25"),
+        ("-3/17", r"x = -3/17 \approx -0.176"),
+        ("0.45812", r"x \approx 0.4581"),
+        ("-1.25e-9", r"x = -1.25 \times 10^{-9}"),
+        ("1.234567e+12", r"x \approx 1.235 \times 10^{12}"),
+    ],
+)
+def test_a_milestone_shows_its_value_exactly_or_says_that_it_is_rounded(value, shown):
+    assert to_latex(formula_of(KeyLandmark(latex="x", value=value))) == shown

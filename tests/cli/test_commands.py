@@ -97,4 +97,9 @@ def test_a_new_process_imports_just_the_solver_that_it_needs(model, question, an
     )
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed.startswith(answer)
-    assert not re.search(r"networkx|questions\.(cliques|hitting)", printed)
+    assert not re.search(r"networkx| numpy|questions\.(cliques|hitting)", printed)
+
+
+def test_a_misspelt_command_is_answered_with_the_nearest(command):
+    done = command("buld", "hw.yaml")
+    assert (done.status, "Did you mean 'build'?" in done.err) == (2, True)

@@ -181,9 +181,14 @@ def test_the_site_avoids_the_numbers_that_were_handed_out(
     assert "a student's paper has the same numbers" in said[0]
 
 
-def test_the_site_avoids_the_papers_of_each_key_that_it_is_given(publish, hand_out, tmp_path):
-    keys = [hand_out(variants=10, output="monday/a"), hand_out(versions="A,B,C", output="friday/b")]
-    publish(FEW_NUMBERS, variants=40, key=keys)
+def test_the_site_avoids_the_papers_of_nearby_builds_and_of_named_keys(publish, hand_out, tmp_path):
+    far = hand_out(variants=30, output="a/b/c/d", only=[str(n) for n in range(21, 31)])
+    keys = [
+        hand_out(variants=10, output="monday"),
+        hand_out(versions="A,B", output="x/friday"),
+        far,
+    ]
+    publish(FEW_NUMBERS, variants=40, key=far)
     public = public_numbers(tmp_path)
     assert public and all(public.isdisjoint(numbers_in(key.read_bytes())) for key in keys)
 
@@ -192,4 +197,18 @@ def test_a_trial_build_does_not_stand_for_the_class(publish, hand_out):
     hand_out(variants=3)
     parts, _, said = publish(FEW_NUMBERS, variants=20)
     assert not parts
-    assert "Build the class's papers first" in said[0]
+    assert "build the class's papers" in said[0]
+
+
+def test_the_site_solves_no_single_part_of_a_students_paper(publish, hand_out, tmp_path):
+    def formulas(key):
+        return {each["problems"][0]["parts"][0]["answer"] for each in json.loads(key)["variants"]}
+
+    ruin = {"type": "ruin-formula", "difficulty": "easy"}  # its second part varies on its own
+    (tmp_path / "hw.yaml").write_text(json.dumps({"seed": 1, "problems": [ruin]}))
+    key = hand_out(variants=12)
+    *_, said = publish(ruin, variants=20)
+    files = (tmp_path / "site").glob("problems/*")
+    public = {x for file in files for x in formulas(json.loads(file.read_bytes())["key"])}
+    assert public and public.isdisjoint(formulas(key.read_bytes()))
+    assert "of the 20 variants of problem 1" in said[0] and "--reveal" not in said[0]

@@ -12,7 +12,7 @@ from derive.rendering.engines import make_pdfs
 from derive.rendering.inlines import LineBreak, Text
 from tests import hard_pages as hard
 from tests.hard_pages import line, say
-from tests.pages import ink_in_margins, overfull_lines, page_texts, pdf_text, word_widths
+from tests.pages import ink_in_margins, overfull_lines, page_texts, pdf_text, word_feet, word_widths
 
 pytestmark = pytest.mark.parametrize(
     "engine", [pytest.param("latex", marks=pytest.mark.pdflatex), "typst"]
@@ -174,3 +174,9 @@ def test_hyphens_do_not_join_into_a_dash(engine):
     widths = word_widths(make_pdfs([b.Document("T", (say("m-m m--m m---m"),))], engine)[0])
     hyphen = widths["m--m"] - widths["m-m"]
     assert widths["m---m"] - widths["m--m"] == pytest.approx(hyphen, abs=0.1)
+
+
+def test_a_short_cell_in_a_column_that_wraps_stands_on_its_rows_line(engine):
+    rows = ((line("first"), line("word " * 60)), (line("second"), line("brief")))
+    feet = word_feet(make_pdfs([b.Document("T", (b.Table((), rows),))], engine)[0])
+    assert feet["brief"] == pytest.approx(feet["second"], abs=0.3)
