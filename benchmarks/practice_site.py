@@ -34,7 +34,13 @@ ASSIGNMENT = """problems:
 WORK = """P(j, a, b, ~e) = P(b) P(~e) P(a | b, ~e) P(j | a)
 = 0.001 * 0.998 * 0.95 * 0.9
 = 0.00085329"""
-REPEATS = 5
+REPEATS = 9
+# Playwright's own waits look only every half second.
+APPEARED = """(selector) => new Promise((resolve) => {
+  const look = () => document.querySelector(selector) && resolve();
+  new MutationObserver(look).observe(document.body, { subtree: true, attributes: true });
+  look();
+})"""
 
 
 class Host(SimpleHTTPRequestHandler):
@@ -57,9 +63,7 @@ def seconds_to_mark(page: Page, answer: str) -> float:
     page.locator("#part-1a input").fill(answer)
     start = perf_counter()
     page.locator("#part-1a input").press("Enter")
-    page.wait_for_selector(
-        "#part-1a .verdict:is([data-outcome=right], [data-outcome=wrong])", timeout=0
-    )
+    page.evaluate(APPEARED, "#part-1a .verdict:is([data-outcome=right], [data-outcome=wrong])")
     return perf_counter() - start
 
 
@@ -67,7 +71,7 @@ def seconds_to_check(page: Page, work: str) -> float:
     """From the last key, so with the pause for which the page waits."""
     page.locator("aside textarea").fill(work)
     start = perf_counter()
-    page.wait_for_selector(".steps[aria-busy=false]", state="attached")
+    page.evaluate(APPEARED, ".steps[aria-busy=false] .step")
     return perf_counter() - start
 
 

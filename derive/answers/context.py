@@ -1,8 +1,9 @@
 """What a kind of answer may know of the part that it answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct
 
 from derive.answers.answer_values import TOLERANCE, Answer, Notion
 from derive.exact.events import Event, Variable
@@ -62,8 +63,7 @@ class Subject(Protocol):
         """The answer to the question of that name which has this question's arguments."""
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     subject: Subject
     tolerance: Exact = TOLERANCE  # relative
     choices: tuple[str, ...] = ()  # in Markdown, in the order of their letters

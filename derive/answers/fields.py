@@ -4,14 +4,14 @@ Fields are shown to students, so they hold nothing of the right answer.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 Content: TypeAlias = Literal["number", "whole", "formula", "text"]
 
 
-@dataclass(frozen=True)
-class InputBox:
+class InputBox(Struct, frozen=True):
     """One line to write or type in."""
 
     name: str  # unique among a part's fields
@@ -20,8 +20,7 @@ class InputBox:
     optional: bool = False
 
 
-@dataclass(frozen=True)
-class InputGrid:
+class InputGrid(Struct, frozen=True):
     """A table to fill in. A cell is None where its row has no such column."""
 
     rows: tuple[str, ...]
@@ -29,8 +28,7 @@ class InputGrid:
     cells: tuple[tuple[InputBox | None, ...], ...]
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(Struct, frozen=True):
     """Choose one: circles, radio buttons or a menu."""
 
     name: str
@@ -39,8 +37,7 @@ class Pick:
     texts: tuple[str, ...] = ()  # if the options are letters, what each stands for, in Markdown
 
 
-@dataclass(frozen=True)
-class Ticks:
+class Ticks(Struct, frozen=True):
     """Select all that apply: squares or check boxes. No tick at all may be the right answer."""
 
     name: str
@@ -49,8 +46,7 @@ class Ticks:
     texts: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class InputArea:
+class InputArea(Struct, frozen=True):
     """Several lines of writing, or a drawing."""
 
     name: str

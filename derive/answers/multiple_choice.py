@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+
+from msgspec import Struct
 
 from derive.answers.answer_values import Json
 from derive.answers.giveaways import fair_selection, numbers_in
@@ -23,8 +24,7 @@ _LEAST_GAP = 0.04  # relative; rounding in the working must not lead from one ch
 _SMALLEST_PLAIN = Decimal("0.0001")
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     text: str  # Markdown
     answer: Json
     mistake: str | None = None  # the one that leads to it

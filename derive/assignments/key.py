@@ -58,7 +58,7 @@ def _as_fraction(number: float) -> Fraction:
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
 
 class _Extended(_Record):

@@ -24,7 +24,7 @@ _NAME = re.compile(r"""<(?P<bracketed>[^<>\n]+)>|(?P<bare>(?:[^()\n"]|\([^()\n]*
 
 
 class StoredPicture(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     suffix: Suffix
     base64: str

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec import Struct
 
 from derive.answers.answer_values import Json
 from derive.answers.kind import Form, Kind, Spelling
@@ -22,8 +23,7 @@ _TERM = re.compile(r"(?:Pr|[Pp])\(([^()|]+)(?:\|([^()|]+))?\)[ ,;*]*")
 _EVENT = re.compile(r"[-+¬~]?[^\W\d][\w:^'+-]*(?:=[\w+-]+)?")
 
 
-@dataclass(frozen=True)
-class NamedTerm:
+class NamedTerm(Struct, frozen=True):
     events: tuple[str, ...]
     given: tuple[str, ...]
 
@@ -35,8 +35,7 @@ class NamedTerm:
         return tuple(frozenset(map(_bare, side)) for side in (self.events, self.given))
 
 
-@dataclass(frozen=True)
-class TermProduct:
+class TermProduct(Struct, frozen=True):
     """A product of terms, or a list of them, perhaps inside a sum."""
 
     summed: tuple[str, ...]

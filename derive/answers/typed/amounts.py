@@ -2,10 +2,10 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy
+from msgspec import Struct
 
 from derive.answers.answer_values import within
 from derive.answers.close_calls import doubt_near_one, doubt_rounded_key
@@ -72,8 +72,7 @@ _LONG = 100  # characters; so long a value is likely to be pasted from the key
 _EARLY_ROUNDING = sympy.Rational(1, 20)  # how far working may stray from the value that it gives
 
 
-@dataclass(frozen=True)
-class TypedSide:
+class TypedSide(Struct, frozen=True):
     """One side of an equals sign."""
 
     text: str
@@ -90,8 +89,7 @@ class TypedSide:
         return bool(abs(self.value - exact).evalf(30) <= sympy.Integer(10) ** power / 2)
 
 
-@dataclass(frozen=True)
-class Amount:
+class Amount(Struct, frozen=True):
     sides: tuple[TypedSide, ...]  # the last is the answer
     otherwise: tuple[TypedSide, ...] = ()  # what else the text could mean
 
@@ -123,8 +121,7 @@ class Amount:
         return f"{text} {'=' if stored_value(decimal) == last.value else '≈'} {decimal}"
 
 
-@dataclass(frozen=True)
-class AmountReader:
+class AmountReader(Struct, frozen=True):
     """Reads and compares the values of one answer."""
 
     context: Context

@@ -156,7 +156,7 @@ function showStatus(status) {
   if (status.state === "loading") find(line, "progress", HTMLProgressElement).value = status.share;
   if (line.dataset.state === status.state) return;
   line.dataset.state = status.state;
-  if (status.state === "ready") keepForOffline();
+  if (status.state === "ready") checker?.idle().then(keepForOffline);
   element(line, "[role=status]").textContent =
     status.state === "unavailable"
       ? `The checker could not be loaded: ${status.reason}. The problems and solutions still work.`

@@ -63,9 +63,14 @@ export class Checker {
     this.#preparing = key;
     try {
       await this.#loaded;
-      while (this.#waiting) await this.#lastCheck;
+      await this.idle();
       if (this.#preparing === key) await this.ask({ task: "prepare", key });
     } catch {}
+  }
+
+  /** Resolves once the student waits for no check. */
+  async idle() {
+    while (this.#waiting) await this.#lastCheck;
   }
 
   /** @returns {Promise<void>} */

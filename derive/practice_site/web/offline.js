@@ -17,7 +17,7 @@ workers?.addEventListener("message", noteOutdated);
 workers?.addEventListener("controllerchange", askIfOutdated);
 askIfOutdated();
 
-/** Call it once the checker is loaded, or the browser would download that twice at once. */
+/** Call it once the checker is loaded and idle, or the browser would download that twice at once. */
 export function keepForOffline() {
   // A browser that refuses merely downloads the site again on the next visit.
   workers?.register("service-worker.js", { updateViaCache: "none" }).catch(() => {});

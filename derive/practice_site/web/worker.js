@@ -57,6 +57,7 @@ async function start(runtime) {
   // Imports make many objects and no garbage, so collecting it at the usual rate only slows them.
   pyodide.runPython("import gc; gc.set_threshold(200_000)");
   respond = pyodide.pyimport("derive.practice_site.answering").respond;
+  pyodide.runPython("gc.freeze()"); // so that no collection goes through those objects again
   await Promise.all(storing); // or the service worker would download them again
 }
 
