@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import Literal
 
+IS_IN_A_BROWSER = sys.platform == "emscripten"
+
 
 def bundled(folder: Literal["templates", "problems"]) -> Path:
     """A wheel holds these folders inside the package; a checkout holds them beside it."""
@@ -14,11 +16,12 @@ def bundled(folder: Literal["templates", "problems"]) -> Path:
 
 def cache_folder(name: str) -> Path | None:
     """A folder in the user's cache, if there is one to write to. Nothing in it is needed."""
-    if sys.platform == "emscripten":
-        return None
-    from platformdirs import user_cache_path
+    if IS_IN_A_BROWSER:  # a practice site is sent with what a rehearsal has left here
+        folder = Path(__file__).with_name("cache") / name
+    else:
+        from platformdirs import user_cache_path
 
-    folder = user_cache_path("derive", appauthor=False) / name
+        folder = user_cache_path("derive", appauthor=False) / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:

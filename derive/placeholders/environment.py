@@ -10,7 +10,7 @@ from jinja2.runtime import Context
 
 from derive.placeholders.filters import FILTERS
 from derive.placeholders.prose import PhraseCompiler, SlottedMarkdown, gather, held, phrase
-from derive.resources import cache_folder
+from derive.resources import IS_IN_A_BROWSER, cache_folder
 
 
 @pass_context  # or Jinja would fold constants into the template's own text
@@ -26,7 +26,8 @@ def compiled_templates(sources: Iterable[Path]) -> FileSystemBytecodeCache | Non
     folder = cache_folder("wording")
     if folder is None:
         return None
-    compiler = zlib.crc32(b"".join(map(Path.read_bytes, sources)) + jinja2.__version__.encode())
+    code = b"" if IS_IN_A_BROWSER else b"".join(map(Path.read_bytes, sources))  # none is sent there
+    compiler = zlib.crc32(code + jinja2.__version__.encode())
     return FileSystemBytecodeCache(str(folder), f"%s-{compiler:08x}")
 
 

@@ -1,6 +1,7 @@
 """Run in Pyodide when a site is written, since only its own Python can make its bytecode.
 
-`/libraries` has the standard library and the libraries, and `/own` has derive.
+`/libraries` has the standard library and the libraries, and `/modules` has derive, as it will in a
+browser: the templates that a rehearsal compiles are known by their paths.
 """
 
 import ast
@@ -12,7 +13,7 @@ from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
 from types import CodeType
 
-_LIBRARIES, _OWN = Path("/libraries"), Path("/own")
+_LIBRARIES, _OWN = Path("/libraries"), Path("/modules")
 
 # A .pyc file that is never compared with its source, and has no date.
 _UNCHECKED_HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)

@@ -132,7 +132,7 @@ def _own_files(modules: Mapping[str, Path | None]) -> Iterator[tuple[str, Path]]
 
 def _pack(own_files: Mapping[str, bytes], fetched: Path, folder: Path) -> None:
     with TemporaryDirectory(dir=folder) as scratch:
-        own, libraries = Path(scratch, "own"), fetched / "libraries"
+        own, libraries = Path(scratch, "modules"), fetched / "libraries"
         for name, content in own_files.items():
             (own / name).parent.mkdir(parents=True, exist_ok=True)
             (own / name).write_bytes(content)

@@ -18,6 +18,7 @@ from derive.errors import InputError, Location
 from derive.notation.breaking import AlignedLine, break_chains, break_inline
 from derive.notation.formulas import EquationChain, Formula, Row
 from derive.notation.targets import to_latex, to_mathml
+from derive.placeholders.environment import compiled_templates
 from derive.records import replace
 from derive.rendering.blocks import AnswerBoxes, Block, Document, Equations, Figure, PartBlock
 from derive.rendering.inlines import Inline, Line, Math, Text
@@ -161,6 +162,7 @@ def _environment(folder: Path | None, edition: int) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        bytecode_cache=None if folder else compiled_templates([Path(__file__)]),
     )
     environment.filters["kind"] = lambda item: type(item).__name__.removesuffix("Block")
     return environment
