@@ -29,5 +29,11 @@ def cache_folder(name: str) -> Path | None:
     return folder if os.access(folder, os.W_OK) else None
 
 
+def compiled_grammar(name: str) -> str | bool:
+    """Lark's `cache` option. It notices when the file is stale."""
+    folder = cache_folder("grammars")
+    return str(folder / name) if folder else False
+
+
 def ready_models() -> dict[str, Path]:
     return {path.stem: path for path in sorted((bundled("problems") / "models").glob("*.yaml"))}

@@ -31,17 +31,12 @@ def write_class_files(key: Key, papers: Sequence[Path], run: PrintRun) -> set[st
     """Returns the names of the pieces that `key.pdf` is made of."""
     with ThreadPoolExecutor(1) as beside:  # while an engine sets the key, Python is free
         for_printer = beside.submit(_merge, "homework.pdf", papers, run.ledger, duplex=True)
-        as_data = beside.submit(_write_key_data, key, run.staged)
         pieces = _write_key_pdf(key, run)
+        stage(run.staged / "key.csv", key_csv(key))
+        stage(run.staged / "answers-template.csv", answers_template(key))
+        stage(run.staged / KEY_FILE, key.as_text())
         for_printer.result()
-        as_data.result()
     return pieces
-
-
-def _write_key_data(key: Key, staged: Path) -> None:
-    stage(staged / "key.csv", key_csv(key))
-    stage(staged / "answers-template.csv", answers_template(key))
-    stage(staged / KEY_FILE, key.as_text())
 
 
 def _merge(name: str, pdfs: Sequence[Path], ledger: Ledger, duplex: bool, title: str = "") -> None:

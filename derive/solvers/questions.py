@@ -12,7 +12,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 from msgspec import Struct
 
 from derive.errors import InputError
-from derive.resources import cache_folder
+from derive.resources import compiled_grammar
 
 LONGEST_QUESTION = 100_000
 
@@ -149,6 +149,5 @@ def _listed(items: Item | tuple[Item, ...]) -> tuple[Item, ...]:
 @cache
 def _parser(with_or: bool = False) -> Lark:
     name, grammar = ("questions-with-or", _GRAMMAR_WITH_OR) if with_or else ("questions", _GRAMMAR)
-    folder = cache_folder("grammars")
-    tables = str(folder / name) if folder else False  # Lark notices when they are stale
+    tables = compiled_grammar(name)
     return Lark(grammar, start="question", parser="lalr", transformer=_Build(), cache=tables)

@@ -16,6 +16,7 @@ from derive.errors import InputError
 from derive.exact import expressions as tree
 from derive.exact.expressions import Node
 from derive.records import replace
+from derive.resources import compiled_grammar
 from derive.typed_math import codes
 from derive.typed_math.errors import DEEPEST_NESTING, LONGEST_EXPRESSION, UnreadableError
 from derive.typed_math.functions import applied, binomial
@@ -46,7 +47,8 @@ class _NoLexer(Lexer):
 
 @cache
 def _parser() -> lark.Lark:
-    return lark.Lark(_GRAMMAR, start="sum", parser="lalr", lexer=_NoLexer)
+    tables = compiled_grammar("arithmetic")
+    return lark.Lark(_GRAMMAR, start="sum", parser="lalr", lexer=_NoLexer, cache=tables)
 
 
 def _parsed(terms: Sequence[Terminal]) -> ParseTree:
