@@ -21,6 +21,8 @@ from derive.exact.values import MOST_SYMBOLS_TIDIED, Exact, tidy
 
 Cell: TypeAlias = Any
 
+_FEW_AXES = 6  # the runs of a larger factor would fill a cache
+
 
 class Arithmetic(Struct, frozen=True):
     """How exact values become cells and a scale, and back."""
@@ -129,18 +131,37 @@ class Factor(Struct, frozen=True, eq=False):
             return self.cells
         cells, strides = self.cells, self._strides()
         axes = tuple([(len(v.states), strides.get(v.name, 0)) for v in scope])
-        # In two halves, so that no list of places is as long as the factor.
-        rows, columns = _places(axes[: len(axes) // 2], first), _places(axes[len(axes) // 2 :], 0)
-        return [cells[row + column] for row in rows for column in columns]
+        length, step, gap, starts = (_runs if len(axes) > _FEW_AXES else _known_runs)(axes, first)
+        spread: list[Cell] = [None] * (length * len(starts))
+        for start, target in starts:
+            run = cells[start : start + length * step : step] if step else [cells[start]] * length
+            spread[target : target + length * gap : gap] = run
+        return spread
 
 
-@lru_cache(maxsize=1024)
-def _places(axes: tuple[tuple[int, int], ...], first: int) -> Sequence[int]:
-    """Of each assignment in turn. An axis is a variable's number of states, and its stride."""
-    places = [first]
-    for states, stride in axes:
-        places = [place + state * stride for place in places for state in range(states)]
-    return places
+def _runs(
+    axes: Sequence[tuple[int, int]], first: int
+) -> tuple[int, int, int, list[tuple[int, int]]]:
+    """Cells are copied in evenly spaced runs, as slices. An axis is a size and a source's stride.
+
+    Gives the length of a run, its steps in the source and the target, and where each run starts.
+    """
+    merged, gap = [(1, 1, 1)], 1
+    for size, stride in reversed(axes):
+        length, step, inner_gap = merged[-1]
+        if stride == length * step:  # this axis carries on where the last one ends
+            merged[-1] = (size * length, step, inner_gap)
+        else:
+            merged.append((size, stride, gap))
+        gap *= size
+    *others, longest = sorted(merged)
+    starts = [(first, 0)]
+    for size, step, gap in others:
+        starts = [(a + n * step, b + n * gap) for a, b in starts for n in range(size)]
+    return *longest, starts
+
+
+_known_runs = lru_cache(maxsize=1024)(_runs)
 
 
 def product(factors: Iterable[Factor]) -> Factor:

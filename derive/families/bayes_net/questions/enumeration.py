@@ -4,6 +4,7 @@ Russell and Norvig (3rd ed.), §14.4.1.
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import TypeAlias
 
 from derive.errors import InputError
@@ -12,6 +13,7 @@ from derive.exact.expressions import Node, Value, add, equation, mul, summed
 from derive.families.bayes_net.questions.joints import MOST_FACTORS_SHOWN, Sum, Worked
 from derive.models.elimination import Stage, run
 from derive.models.factors import Factor, product, size_of
+from derive.records import replace
 from derive.solvers.derivation import Step, step
 from derive.solvers.registry import Options
 
@@ -26,10 +28,10 @@ _Terms: TypeAlias = tuple[Assignment, Sequence[Assignment]]  # a case, and what 
 def _possible_rows(joint: Sum) -> list[list[Assignment]]:
     """For each case, the hidden assignments that no entry of zero rules out."""
     hidden = list(assignments(joint.hidden))
-    return [
-        [row for row in hidden if all(e.exact != 0 for e in joint.entries({**case, **row}))]
-        for case in assignments(joint.free)
-    ]
+    masks = (replace(each, cells=[cell != 0 for cell in each.cells]) for each in joint.factors())
+    possible = product(masks).arranged((*joint.free, *joint.hidden)).cells
+    starts = range(0, len(possible), len(hidden))
+    return [[*compress(hidden, possible[start : start + len(hidden)])] for start in starts]
 
 
 def _has_zeros(joint: Sum) -> bool:
