@@ -39,16 +39,18 @@ def questions_of(part: KeyPart) -> set[str]:
 
 def _signed(problem: KeyProblem, model: object) -> Iterator[tuple[KeyPart, set[str]]]:
     """One signature outlasts a corrected key, and another a new story or an edited text."""
-    entries = [*map(Fraction, _NUMERAL.findall(json.dumps(model)))]
+    entries = [x for x in map(Fraction, _NUMERAL.findall(json.dumps(model))) if x.denominator > 1]
     words = set(re.findall(r"\w+", problem.text))
     for part in problem.parts:
         words |= set(re.findall(r"\w+", " ".join((part.text, part.hint, *part.choices))))
         signatures: list[object] = [(problem.model, each) for each in questions_of(part)]
         if not signatures:
             given = sorted(item for item in problem.numbers.items() if item[0] in words)
-            signatures += [(problem.model, given or (problem.text, part.text))]
+            signatures += [
+                (problem.model, given or (problem.text, part.text, *sorted(part.choices)))
+            ]
         if values := _NUMERAL.findall(json.dumps(part.solvers_answer)):
-            signatures += [(entries, values)] if entries else []
+            signatures += [(entries, values)] if entries and part.question else []
             # A formula gives the student's away even if other numbers, in one ratio, led to it.
             signatures += [(part.question, part.answer)] if part.right().symbols else []
         yield part, set(map(repr, signatures))

@@ -81,10 +81,7 @@ class _LatexWriter(PrintWriter):
             style = r"\displaystyle " if run.display else ""
             math = f"${style}{to_latex(run.formula) or '{}'}$"
             return math if run.scale == 1 else rf"\scalebox{{{number(run.scale, 3)}}}{{{math}}}"
-        if isinstance(run, LineBreak):
-            return r"\nextline{}"
-        # TeX leaves no space before a sign that starts a formula.
-        return r"\hspace{0.22em}" if run.in_formula else r"\allowbreak{}"
+        return r"\nextline{}" if isinstance(run, LineBreak) else r"\allowbreak{}"
 
 
 def _styled(text: Text) -> str:

@@ -47,10 +47,7 @@ class _TypstWriter(PrintWriter):
             else:
                 math = f"${math}$"
             return math if run.scale == 1 else f"#shrunk({number(run.scale, 3)})[{math}]"
-        if isinstance(run, LineBreak):
-            return "#linebreak()"
-        # Typst leaves no space before a sign that starts a formula.
-        return "#box(width: 0.22em)" if run.in_formula else "#box()"
+        return "#linebreak()" if isinstance(run, LineBreak) else "#box()"
 
 
 def _stays_whole(formula: Formula, math: str) -> bool:

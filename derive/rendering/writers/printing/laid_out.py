@@ -55,8 +55,6 @@ class InlineMath(Struct, frozen=True):
 class Seam(Struct, frozen=True):
     """A place inside a long word or formula where the line may break."""
 
-    in_formula: bool = False
-
 
 Run: TypeAlias = Text | InlineMath | LineBreak | Seam
 

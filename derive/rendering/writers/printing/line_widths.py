@@ -8,7 +8,7 @@ from math import ceil
 
 from derive.notation import measure
 from derive.notation.breaking import break_inline
-from derive.notation.formulas import Fenced, Formula, Fraction, Row, Words
+from derive.notation.formulas import Fenced, Formula, Fraction, Gap, Row, Words
 from derive.records import replace
 from derive.rendering.inlines import Line, LineBreak, Math, Text
 from derive.rendering.writers.printing.laid_out import (
@@ -23,6 +23,7 @@ from derive.rendering.writers.printing.laid_out import (
 CODE_EMS = 0.53
 SAFETY = 0.96  # the share of a width that an estimate may fill
 _BOLD = 1.16
+_AT_A_CUT = Gap(4 / 18)
 _SPACES = re.compile(r"[^\S\u00a0]+")
 _WORDS = re.compile(r"[^ ]+| ")
 _SPACED_WORDS = re.compile(r"[^ ]+ *| +")
@@ -113,11 +114,13 @@ def _pieces(run: Run, wide: float, ems: float) -> Iterator[Run]:
     elif isinstance(run, Text):
         yield from _text_pieces(run, ems)
     elif isinstance(run, InlineMath):
-        for index, piece in enumerate(break_inline(run.formula, ems)):
-            if index:
-                yield Seam(in_formula=True)
+        pieces = break_inline(run.formula, ems)
+        for number, piece in enumerate(pieces, 1):
             scale = min(1, ems / max(measure.width(piece, display=run.display), 0.1))
-            yield InlineMath(piece, run.display, scale)
+            if number < len(pieces):  # no engine spaces a sign at the edge of a formula
+                yield from (InlineMath(Row((piece, _AT_A_CUT)), run.display, scale), Seam())
+            else:
+                yield InlineMath(piece, run.display, scale)
 
 
 def _text_pieces(run: Text, ems: float) -> Iterator[Run]:
