@@ -1,7 +1,7 @@
 """Copying and reading the fields of a record, which is a msgspec `Struct` or a dataclass.
 
-A frozen record is a `Struct`: its class is ready at once, where a dataclass compiles six methods.
-A dataclass remains where pydantic or a user's program sees it, or a field is left out of `==`.
+Most frozen records are structs: such a class is ready at once, where a dataclass compiles methods.
+It must be a dataclass where pydantic or a user's program sees it, or `==` skips a field.
 """
 
 import dataclasses

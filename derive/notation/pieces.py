@@ -10,7 +10,7 @@ from derive.notation.measure import Ruler
 Piece: TypeAlias = list[f.Formula]
 
 _DIVIDED_BY = f.Operator("/", "binary")
-_HALF = f.Row((f.Numeral("1"), f.Operator("/", "ordinary"), f.Numeral("2")))
+_HALF = f.Row((f.Numeral("1"), f.SLASH, f.Numeral("2")))
 _DIGITS_TOGETHER = 10
 
 # Kinds of place to cut, the best first.

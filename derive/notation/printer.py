@@ -17,6 +17,7 @@ from derive.notation.formulas import (
     NEGATIVE,
     OPEN,
     PLUS,
+    SLASH,
     Accent,
     EquationChain,
     Fenced,
@@ -293,5 +294,5 @@ def _slashed(formula: Formula) -> Formula:
     """A fraction of two numbers is too small to read inside another, so it takes a slash there."""
     match formula:
         case Fraction(Numeral() as top, Numeral() as bottom):
-            return row(top, Operator("/", "ordinary"), bottom)
+            return row(top, SLASH, bottom)
     return formula

@@ -13,7 +13,7 @@ from derive.answers.stored import stored_value
 from derive.exact.events import Event, Variable
 from derive.exact.expressions import Arrows, Digits, Members, Node, Prob, Value, result
 from derive.exact.values import Exact, terminating
-from derive.notation.formulas import Formula, Fraction, Operator, Words, row
+from derive.notation.formulas import SLASH, Formula, Fraction, Operator, Words, row
 from derive.rendering.inlines import Inline, Line, LineBreak, Math, Text
 from derive.rendering.wording import Wording
 from derive.solvers.posteriors import is_short
@@ -121,7 +121,7 @@ class KeyCells:
         sign = Operator(last.sign, "relation")
         first = self._formula(links[0].right)
         if isinstance(first, Fraction) and exact.is_Rational:
-            first = row(first.numerator, Operator("/", "ordinary"), first.denominator)
+            first = row(first.numerator, SLASH, first.denominator)
         return row(first, sign, self._formula(last.right))
 
     def _formula(self, node: Node) -> Formula:

@@ -1,6 +1,7 @@
 """A stored part's milestones with their points, and as plain text."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import zip_longest
@@ -15,21 +16,21 @@ from derive.exact.values import Exact, exact_text, rounded, terminating
 from derive.notation.formulas import (
     EQUALS,
     NEGATIVE,
-    TIMES,
+    SLASH,
     Formula,
     Numeral,
     Operator,
-    Scripts,
     Words,
     row,
 )
+from derive.notation.numerals import decimal_numeral
 from derive.notation.targets.unicode import to_unicode
 from derive.typed_math.display.instructor_math import read_typed_math
 
 _QUARTER, _HALF = Fraction(1, 4), Fraction(1, 2)
 _LARGEST_DENOMINATOR = 999  # of a fraction that a marker would recognise
 _STORED_DIGITS = 8
-_ROUGHLY, _SLASH = Operator("≈", "relation"), Operator("/", "ordinary")
+_ROUGHLY = Operator("≈", "relation")
 
 
 class Share(Struct, frozen=True):
@@ -76,15 +77,13 @@ def formula_of(landmark: KeyLandmark) -> Formula:
     decimal = as_decimal(landmark.value, 3 if is_fraction else 4)
     sign = EQUALS if stored_value(decimal) == value and not landmark.rounded else _ROUGHLY
     top, _, bottom = landmark.value.partition("/")
-    fraction = (EQUALS, *_number(top), _SLASH, Numeral(bottom)) if is_fraction else ()
+    fraction = (EQUALS, *_number(top), SLASH, Numeral(bottom)) if is_fraction else ()
     return row(name, row(*fraction, sign, *_number(decimal)))
 
 
 def _number(text: str) -> tuple[Formula, ...]:
-    """Such as -1.2e-7."""
-    digits, _, power = text.partition("e")
-    times = (TIMES, Scripts(Numeral("10"), above=row(*_number(str(int(power)))))) if power else ()
-    return (*[NEGATIVE] * digits.startswith("-"), Numeral(digits.removeprefix("-")), *times)
+    number = Decimal(text)
+    return (*[NEGATIVE] * (number < 0), decimal_numeral(number.copy_abs()))
 
 
 @lru_cache(maxsize=4096)  # a class shares most of its names

@@ -5,7 +5,7 @@ from math import sqrt
 
 from msgspec import Struct
 
-from derive.notation.formulas import Formula, Fraction, Numeral, Operator, Row, Words
+from derive.notation.formulas import SLASH, Formula, Fraction, Numeral, Row, Words
 from derive.notation.measure import Ruler
 from derive.notation.targets import to_unicode
 from derive.rendering.figures.geometry import NodeOutline
@@ -87,7 +87,7 @@ def _slashed(inline: Inline) -> Inline:
     """1/3 on one line: stacked, its digits would be too small to read in a figure."""
     match inline:
         case Math(Fraction(Numeral() as top, Numeral() as bottom)):
-            return Math(Row((top, Operator("/", "ordinary"), bottom)))
+            return Math(Row((top, SLASH, bottom)))
     return inline
 
 
